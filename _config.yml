@@ -27,6 +27,7 @@ sphinx:
     - svmcourse.site
   config:
     language: en
+    templates_path: [svmcourse/site/templates]
     autodoc_typehints: none
     autodoc_member_order: bysource
     autodoc_preserve_defaults: true

@@ -78,6 +78,24 @@ TIME_MOVE = """([name, label, index, position]) => new Promise((done) => {
 })"""
 
 
+# Moves C by one stop at every animation frame, without waiting, as a quick hand does. Returns the
+# numbers of moves and of pictures, and how long after the last move the last one came.
+TIME_STREAM = """async () => {
+    const lab = document.querySelector("[data-lab=kernels]");
+    const input = lab.querySelector("input[name=C]"), painted = [];
+    new MutationObserver(() => painted.push(performance.now()))
+        .observe(lab, {attributeFilter: ["data-frame"]});
+    for (input.value = 0; +input.value < +input.max; ) {
+        await new Promise(requestAnimationFrame);
+        input.stepUp();
+        input.dispatchEvent(new Event("input"));
+    }
+    const end = performance.now();
+    await new Promise((done) => setTimeout(done, 1000));
+    return [+input.max, painted.length, painted.at(-1) - end];
+}"""
+
+
 def sweep(name: str, every: int) -> list[Move]:
     """Jump from end to end, cross the whole range, and go home."""
     stops = SLIDERS[name].stops()
@@ -135,6 +153,16 @@ def in_the_book(browser: Browser, address: str, plan: dict[str, list[Move]]) -> 
         return time_moves(page, plan)
 
 
+def in_one_stroke(browser: Browser, address: str) -> str:
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(address)
+        page.locator("[data-state=live][data-lab=kernels]").scroll_into_view_if_needed()
+        page.wait_for_timeout(1500)
+        moves, pictures, lag = page.evaluate(TIME_STREAM)
+    return f"{moves} moves at 60 Hz gave {pictures} pictures, the last {lag:.0f} ms after its move."
+
+
 def main() -> None:
     site = build_site()
     with sync_playwright() as playwright, static_host(site) as host:
@@ -151,6 +179,7 @@ def main() -> None:
             "Playground, 300 points": in_the_book(browser, front, PLAN),
             "… moving a point": in_the_book(browser, front, DRAG),
         }
+        print(in_one_stroke(browser, host + chapter))
     coarse, fine = (statistics.median(times) for times in list(results.values())[:2])
     print("| | Median, ms | Slowest, ms | Speed over 100 × 100 | Over 220 × 220 |")
     print("|---" * 5 + "|")

@@ -22,14 +22,31 @@ NOTE_THE_TIME = """new MutationObserver(() => {
 }).observe(document, {subtree: true, attributeFilter: ["data-state"]})"""
 
 
-def stock_copy(site: Path, folder: Path) -> Path:
-    """Copy the site, with the standard library and NumPy as their makers ship them."""
-    copy, tools = shutil.copytree(site, folder / "site"), toolchain(BUILD)
-    for name, source in {
-        "stdlib.bin": tools / "node_modules/pyodide/python_stdlib.zip",
-        "numpy.bin": next(tools.glob("numpy-*.whl")),
-    }.items():
-        next(copy.rglob(name)).write_bytes(gzip.compress(source.read_bytes(), 0))
+# Pyodide's documented way to start, in place of the `start` of worker.js.
+PLAIN_START = """
+async function start(urls) {
+    const { loadPyodide } = await import("./stock/pyodide.mjs");
+    const pyodide = await loadPyodide();
+    await pyodide.loadPackage(new URL("stock/WHEEL", location).href);
+    pyodide.unpackArchive(await (await fetch("stock/sources.zip")).arrayBuffer(), "zip");
+    return pyodide.pyimport("inside").answer;
+}
+"""
+
+
+def stock_copy(site: Path, folder: Path, plain_start: bool) -> Path:
+    """Copy the site, with Pyodide and NumPy as their makers ship them."""
+    copy, tools = shutil.copytree(site, folder), toolchain(BUILD)
+    worker, wheel = next(copy.rglob("worker.js")), next(tools.glob("numpy-*.whl"))
+    stock = shutil.copytree(tools / "node_modules/pyodide", worker.with_name("stock"))
+    if plain_start:
+        for source in (wheel, tools / "sources.zip"):
+            shutil.copy(source, stock)
+        ours = worker.read_text("utf-8").replace("function start(", "function unused(")
+        worker.write_text(ours + PLAIN_START.replace("WHEEL", wheel.name), "utf-8")
+    else:
+        for name, source in {"stdlib.bin": stock / "python_stdlib.zip", "numpy.bin": wheel}.items():
+            worker.with_name(name).write_bytes(gzip.compress(source.read_bytes(), 0))
     return copy
 
 
@@ -66,17 +83,19 @@ def main() -> None:
     site = build_site()
     with (
         tempfile.TemporaryDirectory() as scratch,
-        static_host(stock_copy(site, Path(scratch))) as stock,
+        static_host(stock_copy(site, Path(scratch, "stock"), plain_start=True)) as stock,
+        static_host(stock_copy(site, Path(scratch, "half"), plain_start=False)) as half,
         static_host(site) as ours,
         sync_playwright() as playwright,
     ):
         browser = launch(playwright) or sys.exit("This needs Chromium or Chrome.")
         cases = {
             "Stock Pyodide and NumPy, served": (stock, False),
+            "… started by the book's loader": (half, False),
             "The book, served": (ours, True),
             "The book, from disk": (f"{site.as_uri()}/", True),
         }
-        runs = [[visit(browser, *case) for case in cases.values()] for _ in range(5)]
+        runs = [[visit(browser, *case) for case in cases.values()] for _ in range(9)]
         medians = [
             [statistics.median(times) for times in zip(*visits, strict=True)]
             for visits in zip(*runs, strict=True)

@@ -14,6 +14,11 @@ USUAL_PORT = 8000
 class Handler(SimpleHTTPRequestHandler):
     # Windows takes MIME types from its registry, where .js is sometimes text/plain.
     extensions_map = {".js": "text/javascript", ".css": "text/css"}  # noqa: RUF012
+    protocol_version = "HTTP/1.1"  # one connection serves many files
+    disable_nagle_algorithm = True
+
+    def copyfile(self, source: Any, outputfile: Any) -> None:
+        self.connection.sendfile(source)  # leaves the copying to the system, where it can
 
     def end_headers(self) -> None:
         self.send_header("Cache-Control", "no-cache")  # so that a rebuilt page shows at once

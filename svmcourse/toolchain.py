@@ -30,6 +30,12 @@ def run(program: str, *arguments: str | Path, cwd: Path, advice: str) -> None:
         raise CourseError(f"{output[-1200:].strip()}\n\n{advice}")
 
 
+def compile_for_browser(tools: Path, job: str, archive: Path) -> None:
+    """Run a function of browser/compile.py. Its products land in the toolchain's folder."""
+    advice = "Node.js could not run Pyodide. Install Node.js 20 or later, and try again."
+    run("node", "compile.js", job, archive, cwd=tools, advice=advice)
+
+
 def toolchain(build: Path) -> Path:
     """Return a folder with node_modules, numpy.zip and stdlib.zip, making whatever is missing."""
     folder = build / "toolchain" / digest(BROWSER / name for name in RECIPE)
@@ -52,8 +58,7 @@ def toolchain(build: Path) -> Path:
         run(sys.executable, *command, cwd=folder, advice=advice)
 
     def precompile() -> None:
-        advice = "Node.js could not run Pyodide. Install Node.js 20 or later, and try again."
-        run("node", "compile.js", next(folder.glob("numpy-*.whl")), cwd=folder, advice=advice)
+        compile_for_browser(folder, "runtime", next(folder.glob("numpy-*.whl")))
 
     for step, doing in (
         (install, "Fetching Pyodide and MathJax"),

@@ -1,8 +1,10 @@
-// Usage: node compile.js WHEEL. Runs compile.py in Pyodide; writes numpy.zip and stdlib.zip here.
+// Usage: node compile.js JOB FILE. Gives the file to that function of compile.py, in Pyodide, and
+// writes here the files that it returns.
 import { readFileSync, writeFileSync } from "node:fs";
 import { loadPyodide } from "pyodide";
 
+const [job, file] = process.argv.slice(2);
 const pyodide = await loadPyodide();
-pyodide.FS.writeFile("/wheel.zip", readFileSync(process.argv[2]));
+pyodide.FS.writeFile("/given.zip", readFileSync(file));
 pyodide.runPython(readFileSync("compile.py", "utf8"));
-for (const name of ["numpy.zip", "stdlib.zip"]) writeFileSync(name, pyodide.FS.readFile(`/${name}`));
+for (const name of pyodide.globals.get(job)("/given.zip")) writeFileSync(name, pyodide.FS.readFile(`/${name}`));

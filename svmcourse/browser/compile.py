@@ -18,20 +18,25 @@ UNUSED_FOLDERS = {"tests", "include", "f2py", "_examples", "_pyinstaller", "test
 def bytecode(source: bytes, name: str) -> bytes:
     """Return the contents of a .pyc file that stands in for its source."""
     code = compile(source, name, "exec", dont_inherit=True)
-    return importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
+    unchecked = (1).to_bytes(12, "little")  # PEP 552: never compare it with the source
+    return importlib.util.MAGIC_NUMBER + unchecked + marshal.dumps(code)
 
 
 def repack(
     archive: str, target: str, keep: Callable[[str], bool], precompile: Callable[[str], bool]
 ) -> None:
-    """Copy a zip file, uncompressed, with x.pyc in place of each x.py that is chosen."""
+    """Copy a zip file, with x.pyc in place of each x.py that is chosen.
+
+    Only the other sources stay compressed, since start-up never has to unpack them.
+    """
     packed = io.BytesIO()
     with zipfile.ZipFile(archive) as old, zipfile.ZipFile(packed, "w") as new:
         for name in filter(keep, old.namelist()):
             data = old.read(name)
             if name.endswith(".py") and precompile(name):
                 name, data = name + "c", bytecode(data, name)
-            new.writestr(zipfile.ZipInfo(name), data)  # a fixed date, so builds are the same
+            method = zipfile.ZIP_DEFLATED if name.endswith(".py") else zipfile.ZIP_STORED
+            new.writestr(zipfile.ZipInfo(name), data, method)  # a fixed date: builds are the same
     Path(target).write_bytes(packed.getvalue())
 
 
@@ -41,8 +46,9 @@ def in_use(name: str) -> bool:
     return wanted and not UNUSED_FOLDERS.intersection(path.parts)
 
 
-def main() -> None:
-    repack("/wheel.zip", "/numpy.zip", in_use, lambda name: True)
+def runtime(wheel: str) -> list[str]:
+    """Compile NumPy's wheel and the standard library."""
+    repack(wheel, "/numpy.zip", in_use, lambda name: True)
 
     # Bytecode is larger than source, so compile only the standard modules that start-up imports.
     zipfile.ZipFile("/numpy.zip").extractall("/trial")
@@ -52,7 +58,15 @@ def main() -> None:
     stdlib = next(entry for entry in sys.path if entry.endswith(".zip"))
     imported = {getattr(module, "__file__", None) for module in sys.modules.values()}
     repack(stdlib, "/stdlib.zip", lambda name: True, lambda name: f"{stdlib}/{name}" in imported)
+    return ["numpy.zip", "stdlib.zip"]
 
 
-if __name__ == "__main__":
-    main()
+def library(sources: str) -> list[str]:
+    """Add bytecode beside svmlib's sources, which stay for the sake of tracebacks."""
+    with zipfile.ZipFile(sources) as old, zipfile.ZipFile("/svmlib.zip", "w") as new:
+        for name in old.namelist():
+            new.writestr(zipfile.ZipInfo(name), old.read(name))
+            if name.endswith(".py"):
+                cached = importlib.util.cache_from_source(name)
+                new.writestr(zipfile.ZipInfo(cached), bytecode(old.read(name), name))
+    return ["svmlib.zip"]

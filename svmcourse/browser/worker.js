@@ -23,25 +23,31 @@ async function start(urls) {
   /** @param {ArrayBuffer} bytes @param {string} type */
   const address = (bytes, type) => URL.createObjectURL(new Blob([bytes], { type }));
 
-  async function python() {
-    const [{ loadPyodide }, { default: createPyodideModule }, wasm, stdlib] = await Promise.all([
-      import(urls["pyodide.js"]),
-      import(urls["pyodide.asm.js"]),
-      file("python.bin"),
-      file("stdlib.bin"),
-    ]);
-    await WebAssembly.compile(wasm); // Pyodide would only log a failure here, and wait for ever
-    return loadPyodide({
+  const [{ loadPyodide }, { default: createPyodideModule }, wasm, stdlib, lock] = await Promise.all([
+    import(urls["pyodide.js"]),
+    import(urls["pyodide.asm.js"]),
+    file("python.bin"),
+    file("stdlib.bin"),
+    fetch(urls["packages.json"]).then((response) => response.json()),
+  ]);
+  const [pyodide, , ...packages] = await Promise.all([
+    loadPyodide({
       createPyodideModule,
       indexURL: `${address(wasm, "application/wasm")}#`, // it appends a file name, to no effect
       stdLibURL: address(stdlib, "application/zip"),
-      lockFileContents: await (await fetch(urls["packages.json"])).json(),
-    });
-  }
-
-  const [pyodide, ...packages] = await Promise.all([python(), file("numpy.bin"), file("svmlib.bin")]);
+      lockFileContents: lock,
+    }),
+    WebAssembly.compile(wasm), // Pyodide would only log a failure to compile, and wait for ever
+    file("numpy.bin"), // not sooner: Python can start while these two arrive
+    file("svmlib.bin"),
+  ]);
+  const collector = pyodide.pyimport("gc");
+  collector.disable(); // importing makes many objects and next to no garbage
   for (const zip of packages) pyodide.unpackArchive(zip, "zip");
-  return pyodide.pyimport("inside").answer;
+  const { answer } = pyodide.pyimport("inside");
+  collector.freeze();
+  collector.enable();
+  return answer;
 }
 
 /** @type {Promise<Answer> | undefined} */

@@ -2,14 +2,13 @@
 
 import base64
 import gzip
-import io
 import json
 import shutil
 import zipfile
 from pathlib import Path
 
 from ..project import BROWSER, LIBRARY, sources
-from ..toolchain import run, toolchain
+from ..toolchain import compile_for_browser, run, toolchain
 
 RUNTIME_FILES = (
     "worker.js",
@@ -66,7 +65,7 @@ def runtime_files(tools: Path) -> dict[str, bytes]:
         "python.bin": (pyodide / "pyodide.asm.wasm").read_bytes(),
         "stdlib.bin": (tools / "stdlib.zip").read_bytes(),
         "numpy.bin": (tools / "numpy.zip").read_bytes(),
-        "svmlib.bin": library_zip(),
+        "svmlib.bin": library_zip(tools),
     }
     return {
         "worker.js": (BROWSER / "worker.js").read_bytes(),
@@ -78,16 +77,17 @@ def runtime_files(tools: Path) -> dict[str, bytes]:
     }
 
 
-def library_zip() -> bytes:
+def library_zip(tools: Path) -> bytes:
     """Return svmlib's own source, less the display layer, and the worker's way into it."""
-    packed = io.BytesIO()
+    packed = tools / "sources.zip"
     with zipfile.ZipFile(packed, "w") as archive:
         archive.writestr(zipfile.ZipInfo("inside.py"), (BROWSER / "inside.py").read_bytes())
         for path in sources(LIBRARY):
             if not path.is_relative_to(LIBRARY / "display"):
                 name = path.relative_to(LIBRARY.parent).as_posix()
                 archive.writestr(zipfile.ZipInfo(name), path.read_bytes())
-    return packed.getvalue()
+    compile_for_browser(tools, "library", packed)
+    return (tools / "svmlib.zip").read_bytes()
 
 
 def offline_script(files: dict[str, bytes]) -> str:

@@ -21,16 +21,23 @@ def is_wanted(script: Any) -> bool:
     return not ("thebe" in text or "widget-state" in text or body.startswith("const THEBE_JS_URL"))
 
 
+def without_scripts(markup: str, names: str) -> str:
+    """Remove the scripts whose address matches a pattern. templates/layout.html calls this."""
+    return re.sub(rf"<script [^>]*({names})[^>]*></script>", "", markup)
+
+
 def finish_page(
     app: Sphinx, name: str, context: dict[str, Any], doctree: nodes.document | None
 ) -> None:
     runtime = runtime_folder(app.config.svm_code_digest).removeprefix("_static/")
     app.add_css_file(f"{runtime}/book.css", priority=900)
+    context["svm_without_scripts"] = without_scripts
     together = r'<span class="svm-together">\g<0></span>'
     body = context["body"] = FORMULA_AND_STOP.sub(together, context.get("body", ""))
     has_labs = "<div data-lab=" in body
     if has_labs or "tag_live" in body:  # any other page is spared the script
         data = {"data-files": " ".join(RUNTIME_FILES)} | ({"data-labs": "yes"} if has_labs else {})
+        data["fetchpriority"] = "high"  # or it would queue behind every style sheet and script
         app.add_js_file(f"{runtime}/page.js", priority=100, loading_method="async", **data)
     if 'class="math ' in body:  # after MathJax's settings, and before MathJax, which is deferred
         app.add_js_file(None, priority=900, body=(BROWSER / "typeset.js").read_text("utf-8"))

@@ -11,6 +11,7 @@ from typing import Any
 import anywidget
 import ipywidgets as widgets
 import traitlets
+from threadpoolctl import ThreadpoolController
 
 from ..labs.base import Event, Lab, State
 from ..labs.controls import Control, Picker, Slider
@@ -20,6 +21,7 @@ from .poster import LAB_MIME_TYPE, WIDTH, poster
 
 JS = Path(__file__).with_name("js")
 MODULES = ("dom", "contours", "marks", "axes", "plot", "snapshot", "view", "queue", "notebook")
+THREADS = ThreadpoolController()
 
 
 def one_module() -> str:
@@ -34,7 +36,7 @@ class SceneView(anywidget.AnyWidget):
     _esm = one_module()
     _css = (JS / "view.css").read_text(encoding="utf-8")
     about = traitlets.Dict().tag(sync=True)  # the lab's name, title and caption
-    scene = traitlets.Unicode().tag(sync=True)  # as JSON text, which Jupyter passes on unexamined
+    scene = traitlets.Bytes().tag(sync=True)  # JSON, as bytes, which Jupyter passes on unexamined
 
 
 def control_widget(control: Control) -> Any:
@@ -98,8 +100,10 @@ class LabWidget(widgets.VBox):  # type: ignore[misc]
 
     def step(self, *events: Event) -> None:
         """Redraw after some events. The lab may have moved its own controls, or hidden some."""
-        self.state, self.scene = self.lab.update(self.state, *events)
-        self.view.scene = json.dumps(self.scene)
+        # NumPy's helper threads spin for a while after use, and would slow the browser's drawing.
+        with THREADS.limit(limits=1, user_api="blas"):
+            self.state, self.scene = self.lab.update(self.state, *events)
+        self.view.scene = json.dumps(self.scene).encode()
         values = self.state["controls"]
         for control in self.lab.controls_for(self.first):
             widget = self.controls[control.name]

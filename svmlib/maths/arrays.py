@@ -52,7 +52,7 @@ def as_labels(y: ArrayLike, n: int) -> Array:
 def as_signs(labels: Array) -> tuple[Array, Array]:
     """Return the two classes in sort order, and the labels as −1 (first) and +1 (second)."""
     try:
-        classes = np.unique(labels)
+        classes, which = np.unique(labels, return_inverse=True)
     except TypeError:
         raise ValueError(
             "y mixes labels that cannot be sorted, such as text and numbers."
@@ -60,7 +60,7 @@ def as_signs(labels: Array) -> tuple[Array, Array]:
     if len(classes) != 2:
         found = "only one class" if len(classes) == 1 else f"{len(classes)} classes"
         raise ValueError(f"An SVM separates two classes, but y has {found}: {classes[:5].tolist()}")
-    return classes, np.where(labels == classes[1], 1.0, -1.0)
+    return classes, 2.0 * which - 1
 
 
 def per_row(values: ArrayLike, n: int, name: str) -> Array:

@@ -148,6 +148,19 @@ def test_play_steps_until_paused(new_page, served):
     assert lab.get_attribute("data-frame") == frame
 
 
+@pytest.mark.parametrize(("motion", "pause"), [("no-preference", 450), ("reduce", 1500)])
+def test_play_is_slower_for_a_reader_who_wants_less_motion(new_page, served, motion, pause):
+    page = new_page(reduced_motion=motion)
+    lab = open_lab(page, served + "05-smo.html")
+    page.evaluate("""() => {
+        const wait = setTimeout;
+        window.pauses = [];
+        window.setTimeout = (action, ms) => (pauses.push(ms), wait(action, ms));
+    }""")
+    after_frame(lab, lambda: press(lab, "Play"))
+    assert {450, 1500} & set(page.evaluate("pauses")) == {pause}
+
+
 def test_a_screen_reader_hears_what_changed(new_page, served):
     lab = open_lab(new_page(), served + "02-margins.html")
     lab.locator("input[name=scale]").press("End")

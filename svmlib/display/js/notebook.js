@@ -14,7 +14,10 @@ export default {
       model.send(events);
     }));
     const view = new View(el, about, (event) => queue.push(event));
-    const show = () => view.show(JSON.parse((answer = model.get("scene"))), queue.waiting.length > 0);
+    const show = () => {
+      answer = new TextDecoder().decode(model.get("scene"));
+      view.show(JSON.parse(answer), queue.waiting.length > 0);
+    };
     const done = () => {
       if (!answer) show(); // an unchanged scene raises no event, but a handle may have to go back
       answered();
