@@ -1,0 +1,1 @@
+"""The exercises as the chapters write them, and as the pages and notebooks show them."""

@@ -1,0 +1,153 @@
+"""Read the exercises out of a chapter's source. docs/exercises.md gives the format."""
+
+import re
+import string
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from svmlib.exercises.base import Check, Given, find
+from svmlib.exercises.choice import Choice
+from svmlib.exercises.code import Code
+
+from ..project import CourseError
+
+KINDS = {
+    "hand": "By hand",
+    "proof": "Proof",
+    "lab": "Predict, then try",
+    "concept": "Concept",
+    "code": "Code",
+}
+LEVELS = ("easy", "medium", "hard")
+
+OPTIONS = r"(?P<{}>(?::[\w-]+:.*\n)*)"
+BLOCKS = re.compile(
+    rf"^:::\{{exercise\}} (?P<title>.*)\n{OPTIONS.format('options')}(?P<statement>(?s:.*?))^:::\n+"
+    r"^:::\{hint\}\n(?P<hint>(?s:.*?))^:::\n+"
+    rf"^:::\{{solution-start\}} (?P<solves>.*)\n{OPTIONS.format('result')}:::\n"
+    r"(?P<solution>(?s:.*?))^:::\{solution-end\}\n:::$",
+    re.MULTILINE,
+)
+ANSWER_CELL = re.compile(r"^```\{code-cell\} ipython3\n:tags: \[answer\]\n(.*?)\n```$", re.M | re.S)
+TO_BE_WRITTEN = re.compile(r"^( *)# BEGIN SOLUTION\n(.*?)^ *# END SOLUTION$\n?", re.M | re.S)
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """Its texts are MyST, in which <<name>> stands for one of the given numbers."""
+
+    name: str
+    title: str
+    kind: str
+    level: str
+    minutes: int
+    lab: str  # the lab that it uses, if any
+    statement: str
+    hint: str
+    solution: str
+    result: dict[str, str]  # the solution's answer, as a reader would type it
+
+    @property
+    def check(self) -> Check | None:
+        return find(self.name)
+
+    @property
+    def badge(self) -> str:
+        return f"{KINDS[self.kind]} · {self.level} · {self.minutes} min"
+
+    @property
+    def code(self) -> str:
+        """The solution's `answer` cell, with the marks around what the reader is to write."""
+        return found[1] if (found := ANSWER_CELL.search(self.solution)) else ""
+
+    def blank(self) -> str:
+        """Return the cell in which a reader answers."""
+        if self.code:
+            stub = r"\1raise NotImplementedError  # replace this line with your code\n"
+            return TO_BE_WRITTEN.sub(stub, self.code).rstrip()
+        asks = self.check.asks if self.check else {}
+        empty = '""' if isinstance(self.check, Choice) else "..."
+        return "\n".join(f"{part} = {empty}  # {meaning}" for part, meaning in asks.items())
+
+    def call(self, function: str, *more: object) -> str:
+        """Return the line that hands the answer to one of svmlib.exercises' functions."""
+        parts = [f"{part}={part}" for part in (self.check.asks if self.check else ())]
+        arguments = [f'"{self.name}"', *map(repr, more), *parts]
+        return f"{function}({', '.join(arguments)})"
+
+    def fill(self, text: str, given: Given | None = None) -> str:
+        """Put the given numbers, by default the book's, in place of their <<names>>."""
+        if not (check := self.check):
+            return text
+        given = {name: (given or check.book)[name] for name in check.book}
+        values = given | check.shown(**given)
+        field = string.Formatter().get_field
+        return re.sub(r"<<(.+?)>>", lambda found: tex(field(found[1], (), values)[0]), text)
+
+
+def tex(value: Any) -> str:
+    """Write a number, a point or a list of points, for use inside maths."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list | tuple):
+        items = ", ".join(map(tex, value))
+        return items if isinstance(value[0], list | tuple) else f"({items})"
+    fraction = Fraction(value).limit_denominator(200)
+    if abs(round(value, 4) - value) < 1e-12 or abs(fraction - value) > 1e-12:
+        return f"{value:zg}"
+    return rf"{'-' * (value < 0)}\tfrac{{{abs(fraction.numerator)}}}{{{fraction.denominator}}}"
+
+
+def without_marks(code: str) -> str:
+    return TO_BE_WRITTEN.sub(r"\2", code)
+
+
+def options_of(lines: str) -> dict[str, str]:
+    return dict(re.findall(r"(?m)^:([\w-]+):[ \t]*(.*)$", lines))
+
+
+def read_exercise(blocks: re.Match[str]) -> Exercise:
+    options = options_of(blocks["options"])
+    label, minutes = options.get("label", ""), options.get("minutes", "")
+    exercise = Exercise(
+        name=label.removeprefix("ex-"),
+        title=blocks["title"],
+        kind=options.get("kind", ""),
+        level=options.get("level", ""),
+        minutes=int(minutes) if minutes.isdecimal() else 0,
+        lab=options.get("lab", ""),
+        statement=blocks["statement"].strip(),
+        hint=blocks["hint"].strip(),
+        solution=blocks["solution"].strip(),
+        result=options_of(blocks["result"]),
+    )
+    check = exercise.check
+    parts = [] if check is None or isinstance(check, Code) else list(check.asks)
+    for holds, need in (
+        (
+            label.startswith("ex-") and blocks["solves"] == label,
+            "one ex-label, on it and its solution",
+        ),
+        (exercise.kind in KINDS, f"a :kind:, one of {', '.join(KINDS)}"),
+        (exercise.level in LEVELS, f"a :level:, one of {', '.join(LEVELS)}"),
+        (exercise.minutes, "a whole number of :minutes:"),
+        (list(exercise.result) == parts, f"these answers at the head of its solution: {parts}"),
+        (
+            TO_BE_WRITTEN.search(exercise.code) or not isinstance(check, Code),
+            "a marked answer cell",
+        ),
+    ):
+        if not holds:
+            raise CourseError(f"The exercise “{exercise.title}” needs {need}.")
+    return exercise
+
+
+def read_exercises(source: str) -> list[Exercise]:
+    found = list(BLOCKS.finditer(source))
+    for title in re.findall(r"(?m)^:+\{exercise\} ?(.*)", source):
+        if not any(
+            blocks["title"] == title and blocks[0].count("{exercise}") == 1 for blocks in found
+        ):
+            raise CourseError(f"The exercise “{title}” needs a hint and then a solution after it.")
+    return [read_exercise(blocks) for blocks in found]

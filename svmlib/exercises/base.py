@@ -1,0 +1,73 @@
+"""What every check does: judge an answer to an exercise, for the numbers that it was set with."""
+
+import importlib
+import importlib.util
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+Given = dict[str, Any]  # the numbers in a question, as JSON
+Answer = dict[str, Any]  # a value for each name that the question asks for
+
+CHECKS: dict[str, "Check"] = {}
+
+
+class Verdict(NamedTuple):
+    """The share of the marks that an answer earns, and what to tell its writer."""
+
+    share: float
+    message: str
+
+
+UNANSWERED = Verdict(0.0, "Not answered yet.")
+RIGHT = Verdict(1.0, "✓ Right.")
+
+
+class Check(ABC):
+    """Saved answers and assignments hold `name` and the keys of `asks` and `book`: keep them."""
+
+    name: ClassVar[str]  # the exercise's label, less "ex-"
+    asks: ClassVar[dict[str, str]]  # a Python name for each part of the answer, and its meaning
+    book: ClassVar[Given] = {}  # the numbers that the book sets
+
+    def __init_subclass__(cls) -> None:
+        if "name" in vars(cls):
+            CHECKS[cls.name] = cls()
+
+    def vary(self, rng: np.random.Generator) -> Given:
+        """Return other numbers for the same question, as easy to work with as the book's."""
+        return self.book
+
+    def shown(self, *args: Any, **given: Any) -> Given:
+        """Return what the statement's <<placeholders>> can name, beyond the given numbers."""
+        return {}
+
+    @abstractmethod
+    def draw(self, rng: np.random.Generator) -> Given:
+        """Return the numbers for an assignment."""
+
+    @abstractmethod
+    def key(self, given: Given) -> Answer:
+        """Return a right answer."""
+
+    @abstractmethod
+    def misfit(self, answer: Answer, given: Given) -> Verdict | None:
+        """Say why an answer cannot be marked, if it is missing or has the wrong form."""
+
+    @abstractmethod
+    def judge(self, answer: Answer, given: Given) -> Verdict:
+        """Mark an answer."""
+
+
+def find(name: str) -> Check | None:
+    """Return the check of an exercise, if it has one."""
+    chapter = name.partition("-")[0]
+    module = f"{__package__}.checks.{chapter}"
+    if chapter.isidentifier() and importlib.util.find_spec(module):
+        importlib.import_module(module)
+    return CHECKS.get(name)
+
+
+def is_blank(value: object) -> bool:
+    return value is ... or value is None or (isinstance(value, str) and not value.strip())

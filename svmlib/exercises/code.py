@@ -1,0 +1,117 @@
+"""A check for an exercise whose answer is a function."""
+
+import copy
+import traceback
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+import numpy as np
+
+from .base import UNANSWERED, Answer, Check, Given, Verdict, is_blank
+
+Case = dict[str, Any]  # a function's arguments, in order
+
+
+def same(got: object, right: object) -> bool:
+    """Compare results, as lists, tuples or arrays alike, to well within rounding."""
+    try:
+        if isinstance(right, tuple):
+            return all(same(*pair) for pair in zip(got, right, strict=True))  # type: ignore[call-overload]
+        a, b = np.array(got, dtype=float), np.array(right, dtype=float)
+    except (TypeError, ValueError, OverflowError):
+        return False
+    fits = a.shape == b.shape or (a.size == 1 and not b.ndim)
+    return fits and bool(np.allclose(a, b, rtol=1e-6, atol=1e-7))
+
+
+def brief(value: object) -> str:
+    """Show a value as a student would write it."""
+    if isinstance(value, tuple | list):
+        return f"({', '.join(map(brief, value[:8]))}{', …' * (len(value) > 8)})"
+    if isinstance(value, np.ndarray) and value.size > 16:
+        return f"an array of shape {value.shape}"
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+        if isinstance(value, list):
+            return f"[{', '.join(brief(np.array(item)) for item in value)}]"
+    return f"{value:z.7g}" if isinstance(value, float) else repr(value)[:200]
+
+
+class Code(Check):
+    """`asks` names one function. `right`, `slips` and `objection` take its arguments."""
+
+    book: ClassVar[Given] = {"seed": 0}
+
+    @property
+    def function(self) -> str:
+        return next(iter(self.asks))
+
+    @abstractmethod
+    def cases(self, rng: np.random.Generator) -> Iterator[Case]:
+        """Yield trials: first some small enough to follow by hand, then random ones."""
+
+    @abstractmethod
+    def right(self, *args: Any, **kwargs: Any) -> Any:
+        """Return a right result. Ask svmlib for it, so that the solution is written only once."""
+
+    @abstractmethod
+    def slips(self, *args: Any, **kwargs: Any) -> Iterator[tuple[Any, str]]:
+        """Yield the usual mistakes, each as (the result that it leads to, what to say)."""
+
+    def objection(self, got: Any, *args: Any, **kwargs: Any) -> str:
+        """Say what is wrong with a result, or "". Replace this where many results are right."""
+        right = self.right(*args)
+        if same(got, right):
+            return ""
+        reasons = (reason for wrong, reason in self.slips(*args) if same(got, wrong))
+        return f"It should return {brief(right)}.\n{next(reasons, '')}".strip()
+
+    def key(self, given: Given) -> Answer:
+        return {self.function: self.right}
+
+    def draw(self, rng: np.random.Generator) -> Given:
+        return {"seed": int(rng.integers(1, 2**31))}
+
+    def misfit(self, answer: Answer, given: Given) -> Verdict | None:
+        """The book's own trials are public, so an assignment may show how they go."""
+        verdict = self.judge(answer, self.book)
+        return None if verdict.share else verdict
+
+    def judge(self, answer: Answer, given: Given) -> Verdict:
+        function = answer.get(self.function)
+        if is_blank(function):
+            return UNANSWERED
+        if not callable(function):
+            return Verdict(0.0, f"✗ Define a function called {self.function}.")
+        cases = list(self.cases(np.random.default_rng(given["seed"])))
+        for case in cases:
+            try:
+                got = function(*copy.deepcopy(list(case.values())))
+            except NotImplementedError:
+                return UNANSWERED
+            except Exception as error:
+                fault = f"it raised {failure(error)}"
+            else:
+                if not (fault := self.fault(got, case)):
+                    continue
+            arguments = "".join(f"\n    {name} = {brief(value)}" for name, value in case.items())
+            return Verdict(0.0, f"✗ Given{arguments}\n{fault}")
+        return Verdict(1.0, f"✓ Right, in all {len(cases)} trials.")
+
+    def fault(self, got: Any, case: Case) -> str:
+        if got is None:
+            return "it returned nothing. Is a return missing?"
+        try:
+            with np.errstate(all="ignore"):
+                objection = self.objection(got, *case.values())
+        except (TypeError, ValueError, LookupError):
+            objection = "That is not the form of result that the exercise asks for."
+        return objection and f"it returned {brief(got)}.\n{objection}"
+
+
+def failure(error: Exception) -> str:
+    """Name an error, and the line of the student's function at which it arose."""
+    inside = traceback.extract_tb(error.__traceback__)[1:2]
+    where = "".join(f"\nat line {frame.lineno}: {frame.line}" for frame in inside)
+    return f"{type(error).__name__}: {str(error)[:500]}{where}"

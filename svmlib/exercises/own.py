@@ -1,0 +1,85 @@
+"""Gather the functions that a reader wrote in chapters 2 to 6, for the closing project."""
+
+import contextlib
+import io
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from .base import Answer, find
+from .code import Code
+
+PARTS = (
+    "margins-code",
+    "duality-scores",
+    "duality-objective",
+    "soft-bias",
+    "soft-primal",
+    "smo-choose",
+    "smo-step",
+    "kernels-gaussian",
+    "project-fit",
+)
+
+passed: dict[str, Answer] = {}  # the answers that `check` has accepted since Python started
+in_the_page: dict[str, str] = {}  # the code that the reader's browser has saved
+
+
+class Parts(SimpleNamespace):
+    """The pieces of an SVM, as attributes."""
+
+    def __repr__(self) -> str:
+        return "<the functions of the earlier exercises>"
+
+
+def remember(name: str, answer: Answer) -> None:
+    passed[name] = answer
+
+
+def part_checks() -> list[Code]:
+    return [check for name in PARTS if isinstance(check := find(name), Code)]
+
+
+def borrowed_parts() -> Parts:
+    """Return svmlib's version of each piece."""
+    return Parts(**{check.function: check.right for check in part_checks()})
+
+
+def my_answers() -> Parts:
+    """Return your own functions, and say which they are. svmlib stands in for any not yet right.
+
+    In the book they are the answers that your browser has saved. In a notebook they come from
+    the chapters' notebooks in the same folder, as you last saved them.
+    """
+    parts, saved = borrowed_parts(), [*in_the_page.items(), *in_notebooks(Path.cwd())]
+    own = []
+    for check in part_checks():
+        answers = (run(code) for name, code in saved if name == check.name)
+        for answer in (passed.get(check.name, {}), *answers):
+            if check.judge(answer, check.book).share == 1:
+                setattr(parts, check.function, answer[check.function])
+                own.append(check.function)
+                break
+    print("Yours:", ", ".join(own) or "none yet")
+    if borrowed := [name for name in vars(parts) if name not in own]:
+        print("Borrowed from svmlib:", ", ".join(borrowed))
+    return parts
+
+
+def in_notebooks(folder: Path) -> Iterator[tuple[str, str]]:
+    """Yield the name and the code of each answer cell in a folder's notebooks."""
+    for path in sorted(folder.glob("*.ipynb")):
+        with contextlib.suppress(OSError, ValueError, LookupError):  # some other, broken notebook
+            for cell in json.loads(path.read_bytes())["cells"]:
+                if name := cell["metadata"].get("svm_answer"):
+                    yield name, "".join(cell["source"])
+
+
+def run(code: str) -> dict[str, Any]:
+    """Return what some code defines, as far as it gets."""
+    names: dict[str, Any] = {}
+    with contextlib.suppress(Exception), contextlib.redirect_stdout(io.StringIO()):
+        exec(code, names)
+    return names

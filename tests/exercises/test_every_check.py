@@ -1,0 +1,130 @@
+"""What must hold of every chapter's exercises, and of every check."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+from answering import CHAPTERS, defined_by, exercises_of
+
+from svmlib.exercises.arithmetic import read_numbers
+from svmlib.exercises.base import UNANSWERED
+from svmlib.exercises.choice import Choice
+from svmlib.exercises.code import Code, same
+from svmlib.exercises.numbers import Numbers
+from svmlib.labs import LABS
+
+pytestmark = pytest.mark.parametrize("chapter", CHAPTERS)
+
+
+def checked(chapter, kind=object):
+    return [(e, e.check) for e in exercises_of(chapter) if e.check and isinstance(e.check, kind)]
+
+
+def settings(check, n=12):
+    """Numbers as assignments hold them."""
+    return [json.loads(json.dumps(check.draw(np.random.default_rng(seed)))) for seed in range(n)]
+
+
+def test_a_chapter_has_six_exercises_in_four_kinds(chapter):
+    exercises = exercises_of(chapter)
+    assert len(exercises) >= 6
+    assert {e.kind.replace("proof", "hand") for e in exercises} == {
+        "hand",
+        "lab",
+        "concept",
+        "code",
+    }
+    assert len(checked(chapter)) >= 5
+    assert all(e.hint and e.solution for e in exercises)
+    assert all(e.lab in LABS for e in exercises if e.kind == "lab" or e.lab)
+    assert not any(e.check for e in exercises if e.kind == "proof")
+
+
+def test_the_solution_passes_and_the_blank_does_not(chapter):
+    for exercise, check in checked(chapter):
+        answer = exercise.result or defined_by(exercise.code)
+        verdict = check.judge(answer, check.book)
+        assert verdict.share == 1, (exercise.name, verdict.message)
+        assert check.judge(defined_by(exercise.blank()), check.book) == UNANSWERED, exercise.name
+
+
+def test_every_setting_has_a_right_answer_and_a_full_statement(chapter):
+    for exercise, check in checked(chapter):
+        for given in settings(check, 4 if exercise.code else 12):
+            answer = defined_by(exercise.code) if exercise.code else check.key(given)
+            assert check.judge(answer, given).share == 1, (exercise.name, given)
+            assert check.misfit(answer, check.book) is None, (exercise.name, given)
+            assert "<<" not in exercise.fill(exercise.statement + exercise.hint, given)
+
+
+def test_a_statement_stands_alone(chapter):
+    for exercise in exercises_of(chapter):
+        assert "{glue:text}" not in exercise.statement + exercise.hint, exercise.name
+        assert "<<" not in exercise.solution, exercise.name
+
+
+def test_the_books_numbers_do_not_answer_an_assignment(chapter):
+    for exercise, check in checked(chapter, Numbers):
+        drawn = settings(check)
+        assert all(check.judge(exercise.result, given).share < 1 for given in drawn), exercise.name
+        assert len({exercise.fill(exercise.statement, given) for given in drawn}) >= 4, (
+            exercise.name
+        )
+        assert len({str(check.key(given)) for given in drawn}) >= 3, exercise.name
+
+
+def test_each_usual_mistake_is_answered_with_its_reason(chapter):
+    for exercise, check in checked(chapter, Numbers):
+        slips = list(check.slips(**check.book))
+        assert len(slips) >= 2, exercise.name
+        for part, wrong, reason in slips:
+            verdict = check.judge(exercise.result | {part: wrong}, check.book)
+            assert verdict.share < 1 and reason in verdict.message, (exercise.name, reason)
+
+
+def test_no_number_in_the_feedback_is_the_answer(chapter):
+    for exercise, check in checked(chapter, Numbers):
+        wrong = {part: read_numbers(value) + 7.7 for part, value in exercise.result.items()}
+        verdict = check.judge(wrong, check.book)
+        assert verdict.share == 0, exercise.name
+        for number in re.findall(r"[-−]?\d[\d./]*\d|\d", verdict.message):
+            assert check.judge(dict.fromkeys(check.asks, number), check.book).share < 1
+
+
+def test_one_option_is_right_and_each_explains_itself(chapter):
+    for exercise, check in checked(chapter, Choice):
+        for given in [check.book, *settings(check)]:
+            options = check.lettered(given)
+            verdicts = [check.judge({"choice": letter}, given) for letter in options]
+            assert sorted(v.share for v in verdicts) == [0] * (len(options) - 1) + [1]
+            assert len({v.message for v in verdicts}) == len(options) >= 3, exercise.name
+            assert len({option.text for option in options.values()}) == len(options)
+
+
+def test_a_constant_copied_from_the_feedback_fails(chapter):
+    for exercise, check in checked(chapter, Code):
+        for case in list(check.cases(np.random.default_rng(0)))[:3]:
+            constant = check.right(*case.values())
+            answer = {check.function: lambda *_, constant=constant: constant}
+            assert check.judge(answer, check.book).share == 0, exercise.name
+
+
+def test_the_books_trials_learned_by_heart_fail_an_assignment(chapter):
+    for exercise, check in checked(chapter, Code):
+        cases = check.cases(np.random.default_rng(0))
+        learned = iter([check.right(*case.values()) for case in cases])
+        answer = {check.function: lambda *_, learned=learned: next(learned)}
+        assert check.judge(answer, settings(check, 1)[0]).share == 0, exercise.name
+
+
+def test_each_usual_bug_is_caught_in_every_setting(chapter):
+    for exercise, check in checked(chapter, Code):
+        for given in [check.book, *settings(check, 3)]:
+            offered, caught = set(), set()
+            for case in check.cases(np.random.default_rng(given["seed"])):
+                for wrong, reason in check.slips(*case.values()):
+                    offered.add(reason)
+                    if not same(wrong, check.right(*case.values())) and check.fault(wrong, case):
+                        caught.add(reason)
+            assert caught == offered and len(offered) >= 2, exercise.name
