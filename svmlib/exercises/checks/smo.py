@@ -1,0 +1,3 @@
+"""The checks of chapter 5."""
+
+from . import smo_code  # noqa: F401
