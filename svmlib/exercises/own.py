@@ -1,15 +1,20 @@
 """Gather the functions that a reader wrote in chapters 2 to 6, for the closing project."""
 
 import contextlib
+import functools
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
+
 from .base import Answer, find
 from .code import Code
+
+Piece = Callable[..., Any]
 
 PARTS = (
     "margins-code",
@@ -44,7 +49,7 @@ def part_checks() -> list[Code]:
 
 def borrowed_parts() -> Parts:
     """Return svmlib's version of each piece."""
-    return Parts(**{check.function: check.right for check in part_checks()})
+    return Parts(**{check.function: on_copies(check.right) for check in part_checks()})
 
 
 def my_answers() -> Parts:
@@ -59,13 +64,46 @@ def my_answers() -> Parts:
         answers = (run(code) for name, code in saved if name == check.name)
         for answer in (passed.get(check.name, {}), *answers):
             if check.judge(answer, check.book).share == 1:
-                setattr(parts, check.function, answer[check.function])
+                setattr(parts, check.function, fitted(answer[check.function], check))
                 own.append(check.function)
                 break
     print("Yours:", ", ".join(own) or "none yet")
     if borrowed := [name for name in vars(parts) if name not in own]:
         print("Borrowed from svmlib:", ", ".join(borrowed))
     return parts
+
+
+def on_copies(function: Piece) -> Piece:
+    """Hand a piece its arrays as its check did: as floats, and as copies that it may overwrite."""
+
+    def spare(value: object) -> object:
+        return np.array(value, dtype=float) if isinstance(value, np.ndarray | list) else value
+
+    @functools.wraps(function)
+    def piece(*args: Any, **kwargs: Any) -> Any:
+        return function(*map(spare, args), **{name: spare(v) for name, v in kwargs.items()})
+
+    return piece
+
+
+def fitted(function: Piece, check: Code) -> Piece:
+    """Make a reader's piece fit the others, though its check let it return lists."""
+    pattern = check.right(*next(check.cases(np.random.default_rng(0))).values())
+
+    @functools.wraps(function)
+    def piece(*args: Any, **kwargs: Any) -> Any:
+        return like(pattern, function(*args, **kwargs))
+
+    return on_copies(piece)
+
+
+def like(pattern: Any, result: Any) -> Any:
+    """Return a result in the types of svmlib's: tuples, arrays, ints and floats."""
+    if isinstance(pattern, tuple):
+        return tuple(like(*pair) for pair in zip(pattern, result, strict=True))
+    result = np.asarray(list(result) if isinstance(result, set) else result)
+    result = result.astype(np.asarray(pattern).dtype, copy=False)
+    return result if np.ndim(pattern) else result.item()
 
 
 def in_notebooks(folder: Path) -> Iterator[tuple[str, str]]:
