@@ -35,7 +35,7 @@ class Choose(Code):
 
     def cases(self, rng: np.random.Generator) -> Iterator[Case]:
         for state in (
-            midway([1, 4, -1, -3], [1, 1, -1, -1], [0, 0.25, 0, 0.25], 1.0),
+            midway([1, 5, -1, -2], [1, 1, -1, -1], [0.25, 0, 0.25, 0], 1.0),
             midway([1, 3, -1, 2], [1, 1, -1, -1], [1, 0, 0, 1], 1.0),
             midway([0, 1, 3], [-1, 1, 1], [0.1, 0.1, 0], 0.1),  # optimal, with room for b
             midway([1, 2, -1, -2], [1, 1, -1, -1], [0, 0, 0, 0], 1.0),  # all ties
@@ -53,16 +53,16 @@ class Choose(Code):
         yield (j, i, violation), "Return the up point first, and then the down point."
         yield (i, j, E[j] - E[i]), "The violation is never negative: at the optimum it is 0."
         yield (
+            self.right(alpha, y, E, np.inf),
+            "The wall at C is missing: a multiplier that has reached C cannot rise.",
+        )
+        yield (
             (E.argmin(), E.argmax(), np.ptp(E)),
             "That compares all the errors. A multiplier at a wall can move only one way.",
         )
         yield (
             self.right(alpha, np.ones_like(y), E, C),
             "Up and down describe αy, not α. For a negative point, αy rises as α falls.",
-        )
-        yield (
-            self.right(alpha, y, E, np.inf),
-            "The wall at C is missing: a multiplier that has reached C cannot rise.",
         )
 
     def objection(self, got: Any, alpha: Array, y: Array, E: Array, C: float) -> str:
@@ -90,7 +90,7 @@ class PairStep(Code):
 
     def cases(self, rng: np.random.Generator) -> Iterator[Case]:
         trials = [
-            (midway([2, 0], [1, -1], [0, 0], 1.0), 0, 1),
+            (midway([2, 0], [1, -1], [0.375, 0.375], 1.0), 0, 1),
             (midway([1, 3, -1], [1, 1, -1], [0.25, 0.5, 0.75], 1.0), 0, 1),
             (midway([0.5, 0, 1], [1, -1, -1], [0.75, 0.25, 0.5], 1.0), 0, 1),
             # Twins, so η = 0: α₂ meets the wall, α₁ meets it, and W is level.
@@ -138,6 +138,10 @@ class PairStep(Code):
         yield (
             following(np.clip(step.unclipped, 0, C)),
             "α₂ is in the box, but it has dragged α₁ out. Clip to [L, H], not to [0, C].",
+        )
+        yield (
+            np.clip(following(step.unclipped), 0, C),
+            "Clipping each multiplier on its own breaks the balance. They must stop together.",
         )
         yield (
             self.right(alpha, y, K, -E, i, j, C),
