@@ -62,7 +62,7 @@ class Objective(Code):
     asks: ClassVar = {"dual_objective": "your function"}
 
     def cases(self, rng: np.random.Generator) -> Iterator[Case]:
-        yield arrays(alpha=[1, 1], y=[-1, 1], K=[[1, 4], [4, 16]])
+        yield arrays(alpha=[2, 2], y=[-1, 1], K=[[1, 3], [3, 9]])
         yield arrays(alpha=[2, 1, 1], y=[1, -1, -1], K=[[1, 0, 1], [0, 1, 1], [1, 1, 2]])
         for _ in range(12):
             alpha, y, X = feasible(rng)

@@ -12,6 +12,7 @@ from ..code import Case, Code, same
 from .duality_code import arrays, feasible
 
 HAIR = 1e-9  # a multiplier this near to 0 or C counts as being there
+NONE_FREE = "No point is free here, but each sets a floor or a ceiling on b."
 
 
 def settled(alpha: Array, y: Array, C: float) -> tuple[Dual, Array]:
@@ -40,10 +41,10 @@ class Bias(Code):
     def cases(self, rng: np.random.Generator) -> Iterator[Case]:
         yield arrays(alpha=[0.5, 0.5, 0], y=[-1, 1, 1], g=[2, 4, 7], C=1.0)
         yield arrays(alpha=[1, 3, 2], y=[-1, 1, -1], g=[0, 0, 0], C=3.0)
-        yield arrays(alpha=[1, 1, 0], y=[-1, 1, 1], g=[0, 0.25, 0.5], C=1.0)
-        yield arrays(alpha=[1, 1, 0], y=[1, -1, -1], g=[0, -0.25, -0.5], C=1.0)
+        y, g = np.array([-1.0, -1, 1, 1, 1]), np.array([1, 1.2, 1.4, 1.8, 2])
+        for sign in (1, -1):
+            yield arrays(alpha=[0.04, 0.04, 0.04, 0.04, 0], y=sign * y, g=sign * g, C=0.04)
         yield arrays(alpha=[0.5, 0.5, 1e-12], y=[-1, 1, 1], g=[2, 4, 7], C=1.0)
-        yield arrays(alpha=[2e-6, 2e-6, 0], y=[-1, 1, 1], g=[3, 5, 9], C=1e6)
         for hair in (0, 1e-12):
             for free in (0, 0, 0, 1, 2) * 2:
                 yield optimum(rng, free, hair)
@@ -56,6 +57,8 @@ class Bias(Code):
         """Every b between the limits is optimal, not only the middle."""
         dual, clean = settled(alpha, y, C)
         b = np.array(got, dtype=float).item()
+        if np.isnan(b) and not len(dual.free(clean)):
+            return NONE_FREE
         if same(b, np.clip(b, *dual.bias_limits(clean, g - y))):
             return ""
         return super().objection(got, alpha, y, g, C)
@@ -66,18 +69,17 @@ class Bias(Code):
         yield -self.right(alpha, y, g, C), "Check the sign: the score is g + b."
         if len(free):
             yield (1 - g)[free].mean(), "A free point has the score y, which is not always +1."
+        if (alpha != clean).any():
+            stray = "A multiplier here is only a rounding error away from 0 or C. It is not free."
+            for missed in (alpha, np.minimum(alpha, clean), np.maximum(alpha, clean)):
+                yield dual.bias(missed, g - y), stray
         yield (
             limits[clean > 0].mean(),
             "A bound support vector can be off its margin line, and its slack leaks into b.",
         )
-        if (alpha != clean).any():
-            yield (
-                dual.bias(alpha, g - y),
-                "A multiplier here is only a rounding error away from 0 or C. It is not free.",
-            )
         yield limits.mean(), "Only free points are sure to lie on their margin lines."
         if not len(free):
-            yield 0.0, "No point is free here, but each still sets a floor or a ceiling on b."
+            yield 0.0, NONE_FREE
             held = clean > 0
             yield (
                 (limits[held & (y < 0)].max() + limits[held & (y > 0)].min()) / 2,
@@ -91,7 +93,9 @@ class Primal(Code):
 
     def cases(self, rng: np.random.Generator) -> Iterator[Case]:
         yield arrays(alpha=[1, 1], y=[-1, 1], K=[[1, 2], [2, 4]], b=0.5, C=3.0)
-        yield arrays(alpha=[0, 0, 0], y=[-1, 1, 1], K=np.eye(3), b=0.5, C=2.0)
+        K = np.outer([1.0, 2, -3], [1, 2, -3])
+        yield arrays(alpha=[1, 1, 0], y=[-1, 1, 1], K=K, b=0.5, C=2.0)
+        yield arrays(alpha=[0, 0, 0], y=[-1, 1, 1], K=K, b=0.5, C=2.0)
         for C in (0.1, 1.0, 5.0) * 5:
             alpha, y, X = feasible(rng, C)
             yield arrays(alpha=alpha, y=y, K=X @ X.T, b=float(rng.normal()), C=C)
