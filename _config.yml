@@ -46,7 +46,9 @@ sphinx:
     mathjax_path: mathjax/tex-chtml-full.js
     mathjax3_config:
       options: {enableMenu: false} # its items would load parts of MathJax that we leave out
+    html_copy_source: false # a source holds solutions, which a teacher may have left out
     html_context:
       default_mode: auto
     html_theme_options:
       navbar_persistent: []
+      use_download_button: false # each page links to its notebook

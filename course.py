@@ -3,6 +3,9 @@
     python course.py             build the book and open it
     python course.py notebooks   write the chapters as notebooks and open JupyterLab
     python course.py build       only build the site, in _build/html
+    python course.py assign 4 5 --out DIR                set homework
+    python course.py grade IN --assignment DIR           mark it
+    python course.py pdf         print the book
     python course.py test        lint, types, a strict build and every test
 
 Add --help after a command for its options. Everything is installed in .venv, beside this file.
@@ -29,7 +32,7 @@ CHECKS = (
     ("ruff", "check", "."),
     ("ruff", "format", "--check", "."),
     ("mypy",),
-    ("svmcourse", "build", "--strict"),
+    ("svmcourse", "build", "--strict", "--all-solutions"),
     ("pytest",),
 )
 
@@ -103,7 +106,8 @@ def main(arguments: "list[str]") -> int:
         arguments = ["read", *arguments]
     check_python()
     # Say so now, not after minutes of installing. A book that is already built needs no npm.
-    if arguments[0] != "notebooks" and not (shutil.which("npm") or (ROOT / "_build/html").exists()):
+    needs_site = arguments[0] not in ("notebooks", "assign", "grade")
+    if needs_site and not (shutil.which("npm") or (ROOT / "_build/html").exists()):
         sys.exit(NO_NODE)
     install()
     if arguments[0] == "test":

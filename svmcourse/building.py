@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from .exercises.chapters import withheld
 from .project import BUILD, LIBRARY, ROOT, CourseError, digest, sources
 from .toolchain import toolchain
 
@@ -13,7 +14,7 @@ INPUTS = ("_config.yml", "_toc.yml", "requirements.txt")
 
 def fingerprint() -> str:
     files = sources(ROOT / "chapters", LIBRARY, ROOT / "svmcourse")
-    return digest([*files, *(ROOT / name for name in INPUTS)])
+    return f"{digest([*files, *(ROOT / name for name in INPUTS)])} {withheld()}"
 
 
 def is_current(folder: Path, version: str) -> bool:

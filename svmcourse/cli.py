@@ -1,14 +1,18 @@
 """The svm-course command."""
 
 import argparse
+import os
+import secrets
 import subprocess
 import sys
 import webbrowser
+from collections.abc import Callable
 from pathlib import Path
 
 from .building import build_notebooks, build_site
+from .exercises.chapters import withheld, withhold
 from .notebooks.copies import copy_notebooks
-from .project import CourseError
+from .project import BUILD, CourseError
 from .serving import make_server
 
 JUPYTERLAB_OPTIONS = ("--ip=127.0.0.1", "--MappingKernelManager.transport_encryption=auto")
@@ -19,6 +23,7 @@ def read(args: argparse.Namespace) -> None:
     with make_server(build_site(), args.port) as server:
         address = f"http://127.0.0.1:{server.server_port}/"
         print(f"The book is at {address}  (Ctrl-C stops serving it)", flush=True)
+        mention_withheld()
         if args.open:
             webbrowser.open(address)
         server.serve_forever()
@@ -26,7 +31,18 @@ def read(args: argparse.Namespace) -> None:
 
 def build(args: argparse.Namespace) -> None:
     """Build the site, in _build/html."""
+    if args.without is not None:
+        withhold(args.without)
     print(f"The book is built. Open {build_site(args.strict) / 'index.html'}")
+    mention_withheld()
+
+
+def mention_withheld() -> None:
+    if numbers := withheld():
+        print(
+            f"It has no solutions for chapter{'s' * (len(numbers) > 1)} "
+            f"{', '.join(map(str, numbers))}, until you run: build --all-solutions"
+        )
 
 
 def notebooks(args: argparse.Namespace) -> None:
@@ -42,21 +58,120 @@ def notebooks(args: argparse.Namespace) -> None:
             raise CourseError("JupyterLab stopped with an error; the cause is above.")
 
 
-def parser() -> argparse.ArgumentParser:
-    main = argparse.ArgumentParser(prog="svm-course", description="Read or run the SVM course.")
-    subparsers, commands = main.add_subparsers(required=True, metavar="COMMAND"), {}
-    for command in (read, build, notebooks):
-        commands[command] = subparsers.add_parser(command.__name__, help=command.__doc__)
-        commands[command].set_defaults(command=command)
-    commands[read].add_argument("--port", type=int, help="by default 8000, or any that is free")
-    commands[build].add_argument("--strict", action="store_true", help="fail on any warning")
-    commands[notebooks].add_argument(
-        "folder", nargs="?", type=Path, default="notebooks", help="by default ./notebooks"
+# The next three import what they need only when called: nbgrader alone takes seconds.
+
+
+def assign(args: argparse.Namespace) -> None:
+    """Write homework: a folder for the students, and one with the answers for you."""
+    from .homework.assigning import choose, refuse_to_overwrite, write_assignment
+
+    chosen, seed = (
+        choose(args.exercises),
+        secrets.randbelow(10**12) if args.seed is None else args.seed,
     )
-    for command in (read, notebooks):
-        commands[command].add_argument(
-            "--no-open", dest="open", action="store_false", help="do not open a browser"
-        )
+    refuse_to_overwrite(args.out)
+    build_notebooks()  # for the numbers of the equations that the exercises cite
+    write_assignment(chosen, seed, args.out)
+    exercises = [exercise for some in chosen.values() for exercise in some.values()]
+    print(
+        f"Set {len(exercises)}, of which {sum(not e.check for e in exercises)} to mark by hand: "
+        f"about {sum(e.minutes for e in exercises)} minutes' work. The seed is {seed}.\n"
+        f"Hand out {args.out / 'student'}. Keep {args.out / 'teacher'} and the seed to yourself."
+    )
+
+
+def grade(args: argparse.Namespace) -> None:
+    """Mark hand-ins, and write a sheet of marks, feedback pages and a summary."""
+    from .homework import grading, running
+
+    limits = running.Limits(args.seconds, args.megabytes)
+    sheets, report = grading.grade(args.hand_ins, args.assignment, args.out, limits, args.jobs)
+    noted = sum(bool(sheet.notes) for sheet in sheets)
+    print(f"Marked {len(sheets)}, of which {noted} with notes for you. The marks are in {args.out}")
+    print(f"The summary links to each student's feedback: {report.folder / 'summary.html'}")
+    for path in report.kept:
+        print(f"A file that you had changed is kept as {path}")
+
+
+def pdf(args: argparse.Namespace) -> None:
+    """Print the whole book to a PDF, with the solutions at the back."""
+    from .printing import write_pdf
+
+    write_pdf(build_site(), args.out, args.solutions, args.paper)
+    print(f"The book is in {args.out}")
+    mention_withheld()
+
+
+def at_least(least: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not text.isdecimal() or int(text) < least:
+            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {least} up")
+        return int(text)
+
+    return number
+
+
+def parser() -> argparse.ArgumentParser:
+    main = argparse.ArgumentParser(prog="svm-course", description="Read, run or teach the course.")
+    subparsers = main.add_subparsers(required=True, metavar="COMMAND")
+
+    def options_of(command: Callable[[argparse.Namespace], None]) -> Callable[..., object]:
+        about = command.__doc__
+        subparser = subparsers.add_parser(command.__name__, help=about, description=about)
+        subparser.set_defaults(command=command)
+        return subparser.add_argument
+
+    add = options_of(read)
+    add("--port", type=int, help="by default 8000, or any that is free")
+    add("--no-open", dest="open", action="store_false", help="do not open a browser")
+
+    add = options_of(build)
+    add("--strict", action="store_true", help="fail on any warning")
+    add(
+        "--without-solutions",
+        dest="without",
+        nargs="+",
+        type=int,
+        metavar="CHAPTER",
+        help="leave out these chapters' solutions, in this build and later ones",
+    )
+    add("--all-solutions", dest="without", action="store_const", const=[], help="bring them back")
+
+    add = options_of(notebooks)
+    add("folder", nargs="?", type=Path, default="notebooks", help="by default ./notebooks")
+    add("--no-open", dest="open", action="store_false", help="do not open a browser")
+
+    add = options_of(assign)
+    add(
+        "exercises", nargs="+", metavar="WHAT", help="a chapter, as in 4, or an exercise, as in 5.2"
+    )
+    add("--out", type=Path, required=True, metavar="DIR", help="for DIR/student and DIR/teacher")
+    add("--seed", type=at_least(0), help="decides the numbers; by default, one is drawn at random")
+
+    add = options_of(grade)
+    add(
+        "hand_ins",
+        type=Path,
+        metavar="IN",
+        help="a folder or zip of notebooks or students' folders",
+    )
+    add(
+        "--assignment", type=Path, required=True, metavar="DIR", help="the folder that assign wrote"
+    )
+    add("--out", type=Path, default="grades.csv", help="by default %(default)s")
+    add("--seconds", type=at_least(1), default=10, help="for each cell; by default %(default)s")
+    add("--megabytes", type=at_least(256), default=2048, help="of memory; by default %(default)s")
+    add(
+        "--jobs",
+        type=at_least(1),
+        default=os.cpu_count() or 1,
+        help="by default, one for each core",
+    )
+
+    add = options_of(pdf)
+    add("--out", type=Path, default=BUILD / "svm-course.pdf", help="by default in _build")
+    add("--no-solutions", dest="solutions", action="store_false", help="leave them all out")
+    add("--paper", choices=("A4", "Letter"), default="A4", type=str.capitalize)
     return main
 
 

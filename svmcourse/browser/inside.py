@@ -8,6 +8,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
+from functools import partial
 from io import TextIOBase
 from typing import Any
 
@@ -42,9 +43,9 @@ class Session:
         self.failed = False
         self.memory: tuple[list[str], dict[str, Any]] = [], {}
 
-    def execute(self, source: str) -> object:
+    def execute(self, source: str, file: str = "") -> object:
         """Run the next cell, and return the value of its last line if that is an expression."""
-        file = f"cell {len(self.done) + 1}"
+        file = file or f"cell {len(self.done) + 1}"
         linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
         self.done.append(source)
         tree = ast.parse(source, file)
@@ -77,8 +78,11 @@ class Session:
 session = Session()
 
 
-def run(cells: list[str], write: Write) -> dict[str, Any]:
+def run(cells: list[str], solved: dict[str, str], write: Write) -> dict[str, Any]:
     """Run the last cell as if the page had been run from the top, whatever ran before."""
+    from svmlib.exercises import own  # not at the top, where it would delay every lab
+
+    own.in_the_page = solved
     *earlier, source = cells
     session.rewind(earlier)
     try:
@@ -98,6 +102,23 @@ def run(cells: list[str], write: Write) -> dict[str, Any]:
         return {"error": explain(error), "cell": len(session.done) - 1}
 
 
+def judge(name: str, answer: dict[str, Any]) -> dict[str, Any]:
+    from svmlib.exercises.checking import named
+
+    return named(name).judge(answer, named(name).book)._asdict()
+
+
+def try_code(name: str, code: str, write: Write) -> dict[str, Any]:
+    """Run the reader's answer to an exercise, apart from the page's cells, and check it."""
+    apart, shown = Session(), Output(write)
+    try:
+        with redirect_stdout(shown), redirect_stderr(shown):
+            apart.execute(code, "cell of your answer")
+            return judge(name, apart.names)
+    except BaseException as error:
+        return {"error": explain(error)}
+
+
 def explain(error: BaseException) -> str:
     """Return a traceback that starts at the reader's own code."""
     report = traceback.TracebackException.from_exception(error)
@@ -111,11 +132,19 @@ def explain(error: BaseException) -> str:
     return text[-MAX_OUTPUT:]
 
 
-def answer(name: str, request: str, write: Write) -> str:
-    """Run some cells, or update a lab. The page keeps a lab's state, and sends it every time."""
-    if name == "run":
-        return json.dumps(run(json.loads(request), write), allow_nan=False)
-    lab, text, events = json.loads(request)
+def update(lab: str, text: str, events: list[dict[str, Any]]) -> list[object]:
+    """Update a lab. The page keeps its state, and sends it every time."""
     state, scene = LABS[lab].update(json.loads(text), *events)
     # The state travels as text: JavaScript would hand 0.0 back as 0, which NumPy takes for an int.
-    return json.dumps([json.dumps(state), state["controls"], scene], allow_nan=False)
+    return [json.dumps(state), state["controls"], scene]
+
+
+def answer(name: str, request: str, write: Write) -> str:
+    """Do what a page asks. The request is a list of arguments, and like the reply it is JSON."""
+    jobs: dict[str, Callable[..., object]] = {
+        "update": update,
+        "judge": judge,
+        "run": partial(run, write=write),
+        "try": partial(try_code, write=write),
+    }
+    return json.dumps(jobs[name](*json.loads(request)), allow_nan=False)

@@ -4,17 +4,26 @@ import ast
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from sphinx.application import Sphinx
 
-from .markdown import Converter
-from .targets import find_targets
+from ..exercises.chapters import is_withheld
+from ..project import BUILD
+from .markdown import FORM, SOLUTION, Converter
+from .targets import Target, find_targets
 
-SITE_ONLY = ("chapters/svmlib",)  # in a notebook, help() shows the same docstrings
+SITE_ONLY = (
+    "chapters/svmlib",  # in a notebook, help() shows the same docstrings
+    "chapters/teaching",  # its links open the site's labs
+    "chapters/homework",
+)
+REFERENCES = "references.json"  # what assignments need to know of the last build
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 RUN_FIRST = (
     "*The outputs below are stored ones. To make this notebook live, choose Run ▸ Run All Cells.*"
@@ -28,6 +37,7 @@ def has_notebook(page: str) -> bool:
 def export_notebooks(app: Sphinx) -> None:
     """Write every notebook to _build/notebooks and, for a site, where its pages link to them."""
     build, targets = Path(app.outdir).parent, find_targets(app.env)
+    all_quoted = {}
     for stale in (build / "notebooks").glob("*.ipynb"):
         stale.unlink()
     for page in filter(has_notebook, app.env.found_docs):
@@ -37,6 +47,7 @@ def export_notebooks(app: Sphinx) -> None:
         else:
             cells = [new_markdown_cell(source.read_text(encoding="utf-8"))]
         quoted = quoted_values(build / "jupyter_execute" / f"{page}.glue.json")
+        all_quoted[page] = quoted
         converter = Converter(page, source.parent, targets, quoted, has_notebook)
         text = nbformat.writes(plain_notebook(cells, converter))
         copies = [build / "notebooks" / f"{source.stem}.ipynb"]
@@ -45,6 +56,15 @@ def export_notebooks(app: Sphinx) -> None:
         for copy in copies:
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_text(text, encoding="utf-8")
+    references = {"targets": {k: asdict(t) for k, t in targets.items()}, "quoted": all_quoted}
+    (build / REFERENCES).write_text(json.dumps(references), encoding="ascii")
+
+
+def handout_converter(chapter: Path) -> Converter:
+    """Return a converter for text that leaves the book: it keeps the numbers, and drops links."""
+    page, references = f"chapters/{chapter.stem}", json.loads((BUILD / REFERENCES).read_bytes())
+    targets = {label: Target(**target) for label, target in references["targets"].items()}
+    return Converter(page, chapter.parent, targets, references["quoted"][page], lambda _: False)
 
 
 def quoted_values(glued: Path) -> dict[str, str]:
@@ -66,9 +86,9 @@ def plain_notebook(cells: list[NotebookNode], converter: Converter) -> NotebookN
         elif text.count("<details>") > text.count("</details>"):
             text += f"\n\n{as_text(cell)}"  # a code cell cannot sit inside a folded solution
         else:
-            plain += [*sections(text), code_cell(cell, converter)]
+            plain += [*sections(text, converter.page), code_cell(cell, converter)]
             text = caption(cell, converter)
-    plain += sections(text)
+    plain += sections(text, converter.page)
     if any(cell.cell_type == "code" for cell in plain):
         plain[0].source = plain[0].source.replace("\n", f"\n\n{RUN_FIRST}\n", 1)
     for number, cell in enumerate(plain):
@@ -78,10 +98,23 @@ def plain_notebook(cells: list[NotebookNode], converter: Converter) -> NotebookN
     )
 
 
-def sections(text: str) -> Iterator[NotebookNode]:
-    for part in re.split(r"\n(?=#{2,} )", re.sub(r"\n{3,}(?![^`]*```\n)", "\n\n", text)):
-        if part.strip():
+def sections(text: str, page: str) -> Iterator[NotebookNode]:
+    """Cut text into cells at each heading, and wherever an exercise takes an answer."""
+    if is_withheld(page):
+        text = SOLUTION.sub("", text)
+    text = re.sub(r"\n{3,}(?![^`]*```\n)", "\n\n", text)
+    for part in re.split(r"\n(?=#{2,} )|(<!-- answer .* -->)", text):
+        if part and (form := FORM.fullmatch(part)):
+            yield answer_cell(json.loads(form[1]))
+        elif part and part.strip():
             yield new_markdown_cell(part.strip())
+
+
+def answer_cell(form: dict[str, Any]) -> NotebookNode:
+    """It imports its own check, so that it works before the chapter's other cells have run."""
+    gap = "\n\n\n" if form["code"] else "\n\n"
+    source = f"from svmlib.exercises import check\n\n{form['blank']}{gap}{form['call']}"
+    return new_code_cell(source, metadata={"svm_answer": form["name"]})
 
 
 def caption(cell: NotebookNode, converter: Converter) -> str:

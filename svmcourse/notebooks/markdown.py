@@ -2,6 +2,7 @@
 
 import ast
 import html
+import json
 import re
 import textwrap
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from markdown_it.token import Token
 from myst_parser.config.main import MdParserConfig
 from myst_parser.parsers.mdit import create_md_parser
 
+from ..exercises.expanding import option_list
 from .targets import Target
 
 PARSER = create_md_parser(
@@ -25,6 +27,9 @@ INLINE = re.compile(
     r"|`[^`]+`|\$[^$]+\$"
 )
 OPTION = re.compile(r":([\w-]+):[ \t]*(.*)\n?")
+# These two find, in the converted text, where an answer's cell belongs, and a whole solution.
+FORM = re.compile(r"<!-- answer (.*) -->")
+SOLUTION = re.compile(r"<details>\n<summary><b>Solution to .*?</details><!-- solution -->", re.S)
 
 
 @dataclass
@@ -64,10 +69,11 @@ class Converter:
             body, options = token.content, {}
             while option := OPTION.match(body):
                 options[option[1]], body = option[2].strip(), body[option.end() :]
-            return self.directive(directive[1], directive[2], options, self.convert(body))
+            return self.directive(directive[1], directive[2], options, body)
         return None
 
-    def directive(self, name: str, argument: str, options: dict[str, str], body: str) -> str:
+    def directive(self, name: str, argument: str, options: dict[str, str], raw: str) -> str:
+        body = "" if name in ("answer", "code-cell") else self.convert(raw)
         match name:
             case "admonition" if "dropdown" in options.get("class", ""):
                 return f"{open_fold(argument)}\n\n{body}\n\n</details>"
@@ -75,12 +81,20 @@ class Converter:
                 return quotation(self.inline(argument), body)
             case "exercise":
                 title = ": ".join(filter(None, [self.targets[options["label"]].name, argument]))
-                return quotation(title, body)
-            case "solution" | "solution-start":
-                start = open_fold(f"Solution to {self.targets[argument].name}")
-                return f"{start}\n\n{body}\n\n</details>" if name == "solution" else start
+                forms = "".join(f"\n\n{form[0]}" for form in FORM.finditer(body))
+                return quotation(title, FORM.sub("", body)) + forms
+            case "badge":
+                return f"*{argument}*"
+            case "answer":
+                return f"{option_list(json.loads(raw)['options'])}\n\n<!-- answer {raw.strip()} -->"
+            case "solution-start":
+                return open_fold(f"Solution to {self.targets[argument].name}")
             case "solution-end":
-                return "</details>"
+                return "</details><!-- solution -->"
+            case (
+                "code-cell"
+            ):  # only in a teacher's model solution: elsewhere cells are cut out first
+                return "" if "remove-cell" in options.get("tags", "") else f"```python\n{raw}```"
             case "literalinclude":
                 source = (self.folder / argument).read_text(encoding="utf-8")
                 named = {getattr(node, "name", ""): node for node in ast.parse(source).body}

@@ -12,7 +12,7 @@ from sphinx.errors import SphinxError
 
 from ..notebooks.export import export_notebooks
 from ..project import LIBRARY, ROOT, CourseError, digest, sources
-from . import assets, pages
+from . import assets, demos, exercises, pages
 
 
 def tie_outputs_to_code(app: Sphinx, config: Config) -> None:
@@ -51,6 +51,8 @@ def setup(app: Sphinx) -> dict[str, Any]:
     # myst-nb offers no way to configure its kernels, which warn when their sockets are in clear.
     KernelManager.transport_encryption.default_value = "auto"
     app.add_config_value("svm_code_digest", "", "env")  # when it changes, every page is rebuilt
+    demos.setup(app)
+    exercises.setup(app)
     app.connect("config-inited", tie_outputs_to_code)
     app.connect("builder-inited", write_assets)
     app.connect("html-page-context", finish_page, priority=900)  # after the theme's handlers

@@ -68,7 +68,7 @@ class Numbers(Check):
         numbers, size = read_numbers(value), np.size(self.right(**given)[part])
         if numbers.size != size and part not in self.unordered:
             wanted = f"{size} numbers, with commas between" if size > 1 else "one number, as in 0.5"
-            raise ValueError(f"Give {wanted}. This is {numbers.size}.")
+            raise ValueError(f"Give {wanted}. You gave {numbers.size}.")
         return numbers
 
     def misfit(self, answer: Answer, given: Given) -> Verdict | None:

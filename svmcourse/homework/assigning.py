@@ -1,0 +1,143 @@
+"""Write the teacher's and the students' editions of an assignment."""
+
+import copy
+import re
+import tempfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import numpy as np
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbgrader.preprocessors import CheckCellMetadata, ClearHiddenTests, ComputeChecksums, LockCells
+
+from svmlib.exercises.base import Given
+
+from ..exercises.chapters import chapter
+from ..exercises.expanding import option_list, option_texts, worked
+from ..exercises.reading import LEVELS, Exercise, read_exercises
+from ..notebooks.export import KERNEL, handout_converter
+from ..notebooks.markdown import Converter, open_fold
+from ..project import CourseError
+from .assignment import FORMAT, HIDDEN, NO_ANSWER
+
+HOW_TO = """\
+Answer in the cell under each question, then run the next one: it says whether your answer can be \
+marked. Numbers may be fractions or formulas, such as `2/13` or `"sqrt(2)"`, or have three \
+significant figures; put several in a list, such as `[1/4, 0]`. The numbers here are not the \
+book's. You may add cells. When you have finished, save this file and hand it in."""
+
+
+def choose(wanted: list[str]) -> dict[int, dict[str, Exercise]]:
+    """Return, by chapter and then by number, the exercises that "4" or "4.2" stand for."""
+    chosen: dict[int, dict[str, Exercise]] = {}
+    for word in wanted:
+        if not (found := re.fullmatch(r"(\d+)(?:\.(\d+))?", word.strip(","))):
+            raise CourseError(
+                f"{word!r} is neither a chapter, as in 4, nor an exercise, as in 4.2."
+            )
+        n, exercises = int(found[1]), read_exercises(chapter(int(found[1])).read_text("utf-8"))
+        if found[2] and not 1 <= int(found[2]) <= len(exercises):
+            raise CourseError(f"Chapter {n} has exercises {n}.1 to {n}.{len(exercises)} only.")
+        numbered = {f"{n}.{k}": exercise for k, exercise in enumerate(exercises, 1)}
+        keep = {f"{n}.{int(found[2])}", *chosen.get(n, {})} if found[2] else numbered
+        chosen[n] = {number: exercise for number, exercise in numbered.items() if number in keep}
+    return dict(sorted(chosen.items()))
+
+
+def refuse_to_overwrite(folder: Path) -> None:
+    for edition in ("teacher", "student"):
+        if (folder / edition).exists():
+            raise CourseError(
+                f"{folder / edition} exists, and grading needs an assignment just as it was handed "
+                "out. Name a new folder with --out."
+            )
+
+
+def write_assignment(chosen: dict[int, dict[str, Exercise]], seed: int, folder: Path) -> None:
+    refuse_to_overwrite(folder)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder) as scratch:  # so that none is left half made
+            for number, exercises in chosen.items():
+                teacher = teachers_edition(number, exercises, seed)
+                editions = {"teacher": teacher, "student": students_edition(teacher, exercises)}
+                for edition, notebook in editions.items():
+                    path = Path(scratch, edition, f"homework-{chapter(number).stem}.ipynb")
+                    path.parent.mkdir(exist_ok=True)
+                    nbformat.write(notebook, path)
+            for edition in ("teacher", "student"):
+                Path(scratch, edition).rename(folder / edition)
+    except OSError as error:
+        raise CourseError(f"{folder} cannot be written ({error.strerror}). Name another.") from None
+
+
+def cell(make: Any, source: str, name: str, role: str, **flags: Any) -> NotebookNode:
+    """Make a cell that nbgrader knows. It is read-only unless it is for a solution."""
+    grade_id, solution = f"{name}--{role}", flags.get("solution", False)
+    usual = {"grade": False, "solution": False, "task": False, "locked": not solution}
+    metadata = {"nbgrader": usual | flags | {"grade_id": grade_id, "schema_version": 3}}
+    return make(source, id=grade_id, metadata=metadata)
+
+
+def teachers_edition(number: int, exercises: dict[str, Exercise], seed: int) -> NotebookNode:
+    converter = handout_converter(chapter(number))
+    title = re.findall(r"(?m)^# (.*)", chapter(number).read_text("utf-8"))[0]
+    heading = f"# Homework on chapter {number}: {title}\n\n{HOW_TO}"
+    cells = [cell(new_markdown_cell, heading, "homework", "heading")]
+    for label, exercise in exercises.items():
+        # A stream for each exercise, so that its numbers do not depend on what else is set.
+        rng = np.random.default_rng([seed, zlib.crc32(exercise.name.encode())])
+        given = exercise.check.draw(rng) if exercise.check else {}
+        cells += exercise_cells(label, exercise, given, converter)
+    listed = [{"name": e.name, "number": n, "title": e.title} for n, e in exercises.items()]
+    about = {"format": FORMAT, "seed": seed, "exercises": listed}
+    metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}, "svm_assignment": about}
+    return new_notebook(cells=cells, metadata=metadata)
+
+
+def exercise_cells(
+    number: str, exercise: Exercise, given: Given, converter: Converter
+) -> list[NotebookNode]:
+    name, check, points = exercise.name, exercise.check, 1 + LEVELS.index(exercise.level)
+    worth = f"{points} point{'s' * (points > 1)}" if check else "marked by hand"
+    parts = [
+        f"## Exercise {number}: {exercise.title}\n\n*{exercise.badge} · {worth}*",
+        converter.convert(exercise.fill(exercise.statement, given)),
+        option_list(option_texts(exercise, given)),
+        f"{open_fold('Hint')}\n\n{converter.convert(exercise.fill(exercise.hint, given))}",
+        "</details>",
+    ]
+    cells = [cell(new_markdown_cell, "\n\n".join(filter(None, parts)), name, "question")]
+    if exercise.lab not in ("", "descent"):  # that one shows runs which only its chapter records
+        opener = f'from svmlib import lab\n\nlab("{exercise.lab}")'
+        cells.append(cell(new_code_cell, opener, name, "lab"))
+    if check is None:
+        if exercise.kind == "code":
+            cells.append(cell(new_code_cell, "", name, "work", solution=True))
+        model = converter.convert(worked(exercise))
+        flags = {"solution": True, "grade": True, "points": points}
+        return [*cells, cell(new_markdown_cell, model, name, "answer", **flags)]
+
+    key = exercise.code or "\n".join(f"{k} = {value!r}" for k, value in check.key(given).items())
+    # The test holds the numbers themselves, so that no later release can draw other ones.
+    hidden = f"from svmlib.exercises import mark\n\n{points} * {exercise.call('mark', given)}"
+    test = f"from svmlib.exercises import check_form\n\n{exercise.call('check_form')}\n"
+    return [
+        *cells,
+        cell(new_code_cell, key, name, "answer", solution=True),
+        cell(new_code_cell, test + hidden.join(HIDDEN), name, "test", grade=True, points=points),
+    ]
+
+
+def students_edition(teacher: NotebookNode, exercises: dict[str, Exercise]) -> NotebookNode:
+    notebook = copy.deepcopy(teacher)
+    notebook.metadata.svm_assignment = {"format": FORMAT}  # with the seed, anyone could rebuild it
+    cells = {cell.id: cell for cell in notebook.cells}
+    for exercise in exercises.values():
+        cells[f"{exercise.name}--answer"].source = exercise.blank() if exercise.check else NO_ANSWER
+    for step in (LockCells, ClearHiddenTests, ComputeChecksums, CheckCellMetadata):
+        notebook, _ = step().preprocess(notebook, {})
+    return notebook

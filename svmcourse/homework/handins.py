@@ -1,0 +1,147 @@
+"""Read a student's notebook, however it has fared, and line its cells up with the assignment."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from .assignment import NO_ANSWER, Task
+from .collecting import File
+
+
+@dataclass(frozen=True)
+class Cell:
+    task: str  # the exercise in whose stretch of the notebook it stands
+    role: str  # as in Task.cells, or "own" for a cell that the student added
+    is_code: bool
+    source: str
+    stored: dict[str, Any]  # as in the file
+
+
+@dataclass
+class HandIn:
+    name: str
+    cells: list[Cell]
+    notes: list[str] = field(default_factory=list)
+
+    def of(self, task: Task, *roles: str) -> list[Cell]:
+        return [cell for cell in self.cells if cell.task == task.name and cell.role in roles]
+
+    def work(self, task: Task) -> list[Cell]:
+        """Return the cells that the student could write in, less the empty ones."""
+        cells = self.of(task, "answer", "work", "own")
+        return [cell for cell in cells if cell.source.strip() not in ("", NO_ANSWER)]
+
+    def effort(self) -> int:
+        """Count the answers that are no longer blank, to choose between two copies."""
+        blank = re.compile(r'raise NotImplementedError|= (\.\.\.|"")  #|' + NO_ANSWER)
+        return sum(cell.role == "answer" and not blank.search(cell.source) for cell in self.cells)
+
+
+def may_be_notebook(file: File) -> bool:
+    return bool(file.fault or re.search(r"(?i)\.ipynb|\.(json|txt)$|^[^.]*$", file.name))
+
+
+def stored_cells(data: bytes) -> tuple[list[dict[str, Any]], bool]:
+    """Return a notebook's cells and whether it is whole. Of a cut-off one, return what is left."""
+    cells, whole = [], True
+    try:
+        cells = list(json.loads(data)["cells"])
+    except (ValueError, TypeError, KeyError, RecursionError):
+        text, whole = data.decode("utf-8", "replace"), False
+        found = re.search(r'"cells"\s*:\s*\[\s*', text)
+        with suppress(ValueError, RecursionError):
+            while found:
+                cell, end = json.JSONDecoder().raw_decode(text, found.end())
+                cells.append(cell)
+                found = re.compile(r"\s*,\s*").match(text, end)
+    return [cell for cell in cells if isinstance(cell, dict)], whole
+
+
+def text_of(value: object) -> str:
+    """Notebooks hold a text whole, or as a list of its lines."""
+    text = "".join(map(str, value)) if isinstance(value, list) else str(value or "")
+    return text.replace("\r\n", "\n").encode(errors="replace").decode()  # JSON allows half letters
+
+
+def grade_id(cell: dict[str, Any]) -> str:
+    """Some editors drop a cell's metadata and others its id, so it has its name in both."""
+    try:
+        return str(cell["metadata"]["nbgrader"]["grade_id"])
+    except (KeyError, TypeError):
+        return str(cell.get("id"))
+
+
+def line_up(name: str, stored: list[dict[str, Any]], tasks: list[Task]) -> HandIn | None:
+    """Match cells to these exercises. Return None if the notebook has none of them."""
+    places = {f"{task.name}--{role}": (task.name, role) for task in tasks for role in task.cells}
+    # Failing both names, a cell that students cannot edit is known by its text.
+    texts = {task.cells["question"].source.strip(): (task.name, "question") for task in tasks}
+    texts |= {task.tests[0].strip(): (task.name, "test") for task in tasks if not task.by_hand}
+    cells, current = [], ""
+    for cell in stored:
+        source = text_of(cell.get("source"))
+        current, role = places.get(grade_id(cell)) or texts.get(source.strip(), (current, "own"))
+        cells.append(Cell(current, role, cell.get("cell_type") == "code", source, cell))
+    if not current:
+        return None
+    hand_in = HandIn(name, cells)
+    for task in tasks:
+        hand_in.notes += [f"{task.number}: {change}" for change in changes(hand_in, task)]
+    return hand_in
+
+
+def changes(hand_in: HandIn, task: Task) -> list[str]:
+    """Say what has happened to the cells that the student was meant to leave alone."""
+    found = []
+    questions = {cell.source.strip() for cell in hand_in.of(task, "question")}
+    if questions - {task.cells["question"].source.strip()}:
+        found.append("the question differs (is this another assignment's notebook?)")
+    if not hand_in.of(task, "answer"):
+        found.append("the answer's cell is missing")
+    if not task.by_hand:
+        tests = {cell.source.strip() for cell in hand_in.of(task, "test")}
+        if not tests or tests - {task.tests[0].strip(), task.cells["test"].source.strip()}:
+            found.append(f"the test cell was {'edited' if tests else 'deleted'}, and is restored")
+    return found
+
+
+def find_hand_ins(
+    files: list[File], assignment: dict[str, list[Task]]
+) -> tuple[dict[str, HandIn], list[str]]:
+    """Return a student's notebook for each of the assignment's, and notes for the teacher."""
+    copies: dict[str, list[HandIn]] = {notebook: [] for notebook in assignment}
+    notes = []
+    for file in filter(may_be_notebook, files):
+        try:
+            stored, whole = stored_cells(file.read())
+        except ValueError as error:
+            notes.append(f"{file.name} {error}")
+            continue
+        matches = {
+            n: h for n, tasks in assignment.items() if (h := line_up(file.name, stored, tasks))
+        }
+        for notebook, hand_in in matches.items():
+            if not whole:
+                hand_in.notes = [f"{file.name} is cut off or damaged; what was left is marked"]
+            copies[notebook].append(hand_in)
+        if not matches and ".ipynb" in file.name.lower():
+            notes.append(
+                f"{file.name} is {'not this assignment' if whole else 'cut off or damaged'}"
+            )
+
+    chosen = {}
+    for notebook, found in copies.items():
+        if not found:
+            others = ", ".join(file.name for file in files[:5] if not may_be_notebook(file))
+            notes.append(f"{notebook} is missing" + f" (found {others})" * bool(others))
+            continue
+        # Of equals, take the last by name, as a platform's later attempt is.
+        best = chosen[notebook] = max(found, key=lambda h: (h.effort(), h.name.rpartition(".")[0]))
+        if len(found) > 1:
+            notes.append(f"{len(found)} copies of {notebook}; marked the fullest, {best.name}")
+        elif notebook.removesuffix(".ipynb") not in best.name or not best.name.endswith(".ipynb"):
+            notes.append(f"{notebook} was renamed {best.name}")
+        notes += best.notes
+    return chosen, notes

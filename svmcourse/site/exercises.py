@@ -1,0 +1,73 @@
+"""Exercises in the site: their badges and forms, and solutions left out on request."""
+
+import html
+import json
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.errors import SphinxError
+from sphinx.transforms import SphinxTransform
+from sphinx.util.docutils import SphinxDirective
+from sphinx_exercise.nodes import solution_node
+
+from ..exercises.chapters import is_withheld, withheld
+from ..exercises.expanding import expand
+from ..project import CourseError
+
+
+class Badge(SphinxDirective):
+    """An exercise's kind, level and time."""
+
+    required_arguments, final_argument_whitespace = 1, True
+
+    def run(self) -> list[nodes.Node]:
+        return [nodes.paragraph(text=self.arguments[0], classes=["svm-badge"])]
+
+
+class AnswerForm(SphinxDirective):
+    """What to answer, as it shows without JavaScript, beside the data for browser/exercises.js."""
+
+    has_content = True
+
+    def run(self) -> list[nodes.Node]:
+        data = json.loads("".join(self.content))
+        stored = json.dumps(data).replace("<", "\\u003c")
+        start = f'<div class="svm-answer"><script type="application/json">{stored}</script>'
+        if data["code"]:
+            body = nodes.literal_block(data["blank"], data["blank"], language="python")
+        else:
+            tag, kind = ("ol", "options") if data["options"] else ("ul", "asks")
+            items = "".join(f"<li>{html.escape(text)}</li>" for text in data[kind].values())
+            body = raw(f'<{tag} class="svm-{kind}">{items}</{tag}>')
+        return [raw(start), body, raw("</div>")]
+
+
+def raw(markup: str) -> nodes.Node:
+    return nodes.raw("", markup, format="html")
+
+
+class LeaveOutSolutions(SphinxTransform):
+    """Runs once each solution is one node, and before its pictures and words are collected."""
+
+    default_priority = 20
+
+    def apply(self, **kwargs: object) -> None:
+        if is_withheld(self.env.docname):
+            for solution in list(self.document.findall(solution_node)):
+                solution.parent.remove(solution)
+
+
+def expand_exercises(app: Sphinx, page: str, source: list[str]) -> None:
+    try:
+        source[0] = expand(source[0])
+    except CourseError as error:
+        raise SphinxError(f"{page}: {error}") from None
+
+
+def setup(app: Sphinx) -> None:
+    app.add_directive("badge", Badge)
+    app.add_directive("answer", AnswerForm)
+    app.add_transform(LeaveOutSolutions)
+    app.add_config_value("svm_withheld", "", "env")
+    app.connect("config-inited", lambda _, config: setattr(config, "svm_withheld", str(withheld())))
+    app.connect("source-read", expand_exercises)
