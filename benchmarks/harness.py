@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -12,21 +11,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Browser, Error, Page, Playwright
+from playwright.sync_api import Page
 
 from svmcourse.cli import JUPYTERLAB_OPTIONS
+from svmcourse.printing.chromium import launch as launch
 from svmcourse.serving import make_server
-
-
-def launch(playwright: Playwright) -> Browser | None:
-    """Start the Chromium or Chrome on this computer, if there is one."""
-    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
-    if path := next(filter(None, map(shutil.which, names)), None):
-        return playwright.chromium.launch(executable_path=path)
-    try:
-        return playwright.chromium.launch(channel="chrome")  # its usual place on macOS and Windows
-    except Error:
-        return None
 
 
 @contextmanager

@@ -1,0 +1,20 @@
+"""Find a browser that is already on this computer, so that none has to be downloaded."""
+
+import shutil
+from contextlib import suppress
+
+from playwright.sync_api import Browser, Error, Playwright
+
+PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "chrome", "microsoft-edge")
+CHANNELS = ("chrome", "msedge")  # Playwright knows their usual places on macOS and Windows
+
+
+def launch(playwright: Playwright) -> Browser | None:
+    """Start the Chromium, Chrome or Edge on this computer, if there is one that starts."""
+    for path in filter(None, map(shutil.which, PROGRAMS)):
+        with suppress(Error):  # Ubuntu's chromium-browser may be a stub that only gives advice
+            return playwright.chromium.launch(executable_path=path)
+    for channel in CHANNELS:
+        with suppress(Error):
+            return playwright.chromium.launch(channel=channel)
+    return None
