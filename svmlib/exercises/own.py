@@ -4,6 +4,7 @@ import contextlib
 import functools
 import io
 import json
+import textwrap
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import SimpleNamespace
@@ -67,9 +68,9 @@ def my_answers() -> Parts:
                 setattr(parts, check.function, fitted(answer[check.function], check))
                 own.append(check.function)
                 break
-    print("Yours:", ", ".join(own) or "none yet")
+    print(textwrap.fill(f"Yours: {', '.join(own) or 'none yet'}"))
     if borrowed := [name for name in vars(parts) if name not in own]:
-        print("Borrowed from svmlib:", ", ".join(borrowed))
+        print(textwrap.fill(f"Borrowed from svmlib: {', '.join(borrowed)}"))
     return parts
 
 
