@@ -29,7 +29,7 @@ async function layOut() {
   for (const image of document.querySelectorAll("article img")) scale(/** @type {HTMLImageElement} */ (image));
   document.body.getBoundingClientRect(); // fonts are fetched only once a layout needs them
   await document.fonts.ready;
-  shrinkToFit(all("pre, div.math > mjx-container"));
+  shrinkToFit(all("pre, div.math > mjx-container, .pst-scrollable-table-container"));
   const blocks = all("section > div, pre, table, li, .cell, .admonition, dl.py");
   const whole = [
     ...blocks.filter(isUnder(SHORT)),
@@ -47,7 +47,7 @@ function scale(image) {
 }
 
 /**
- * Set a wide listing or formula smaller. All are measured before any changes, to lay out only once.
+ * Set a wide listing, formula or table smaller. All are measured first, to lay out only once.
  * @param {HTMLElement[]} blocks
  */
 function shrinkToFit(blocks) {
