@@ -11,6 +11,10 @@ parts:
       - file: chapters/05-smo
       - file: chapters/06-kernels
       - file: chapters/07-tensorflow
+  - caption: For teachers
+    chapters:
+      - file: chapters/teaching
+      - file: chapters/homework
   - caption: For reference
     chapters:
       - file: chapters/notation

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from jupyter_cache import get_cache
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from sphinx.application import Sphinx
@@ -34,6 +35,12 @@ def has_notebook(page: str) -> bool:
     return page not in SITE_ONLY
 
 
+def executed(app: Sphinx, page: str) -> NotebookNode:
+    """Return a page with its outputs. myst-nb's own copy lacks them if they came from its cache."""
+    notebook = nbformat.read(Path(app.outdir).parent / "jupyter_execute" / f"{page}.ipynb", 4)
+    return get_cache(app.config.nb_execution_cache_path).merge_match_into_notebook(notebook)[1]
+
+
 def export_notebooks(app: Sphinx) -> None:
     """Write every notebook to _build/notebooks and, for a site, where its pages link to them."""
     build, targets = Path(app.outdir).parent, find_targets(app.env)
@@ -43,7 +50,7 @@ def export_notebooks(app: Sphinx) -> None:
     for page in filter(has_notebook, app.env.found_docs):
         source = Path(app.env.doc2path(page))
         if "kernelspec" in app.env.metadata[page]:
-            cells = nbformat.read(build / "jupyter_execute" / f"{page}.ipynb", 4).cells
+            cells = executed(app, page).cells
         else:
             cells = [new_markdown_cell(source.read_text(encoding="utf-8"))]
         quoted = quoted_values(build / "jupyter_execute" / f"{page}.glue.json")

@@ -44,12 +44,15 @@ class Converter:
 
     def convert(self, source: str) -> str:
         """Rewrite the blocks and inlines that are MyST's own, and leave the rest as typed."""
-        lines = source.split("\n")
+        lines, done = source.split("\n"), None
         for token in reversed(PARSER.parse(source)):  # from the end, so line numbers hold
             if token.map is None:
                 continue
             first, last = token.map
             if token.type == "inline":
+                if token.map == done:
+                    continue  # each cell of a table's row names the whole line
+                done = token.map
                 lines[first:last] = self.inline("\n".join(lines[first:last])).split("\n")
             elif (text := self.block(token)) is not None:
                 indent = re.match(r"[ >]*", lines[first])[0]  # type: ignore[index]

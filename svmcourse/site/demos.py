@@ -13,7 +13,6 @@ The descent lab replays recordings, so it takes a `run` and a `step` instead.
 import json
 import tomllib
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from docutils import nodes
@@ -27,6 +26,8 @@ from svmlib.labs.base import Event, Lab, State
 from svmlib.labs.controls import Slider
 from svmlib.labs.links import write_link
 from svmlib.labs.scene import Scene
+
+from ..notebooks.export import executed
 
 
 class Demo(SphinxDirective):
@@ -91,8 +92,7 @@ def placed_labs(app: Sphinx) -> dict[str, tuple[str, State]]:
     placed: dict[str, tuple[str, State]] = {}
     for page in sorted(app.env.found_docs):
         if "kernelspec" in app.env.metadata[page]:
-            executed = Path(app.outdir).parent / "jupyter_execute" / f"{page}.ipynb"
-            for cell in json.loads(executed.read_bytes())["cells"]:
+            for cell in executed(app, page).cells:
                 for output in cell.get("outputs", []):
                     if lab := output.get("data", {}).get(LAB_MIME_TYPE):
                         placed.setdefault(lab["name"], (page, json.loads(lab["state"])))

@@ -24,7 +24,7 @@ SOURCE = (
     Slider("size", "points", 80, low=20, high=300, step=10),
     Slider("noise", "noise", 0.2, low=0, high=0.8, step=0.05),
 )
-PEN = Picker("pen", "add class", SIGNS[1], SIGNS)
+PEN = Picker("pen", "new point", SIGNS[1], SIGNS)
 UNDOS = 30
 
 
@@ -166,7 +166,7 @@ class Playground(ModelLab):
         elif absent:
             scene["message"] = (
                 f"An SVM needs both classes, and there is no point of class {absent[0]}. Choose it "
-                "under “add class”, and click."
+                "under “new point”, and click."
             )
         return scene
 

@@ -9,6 +9,7 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
+from svmcourse.notebooks.export import SITE_ONLY
 from svmcourse.notebooks.markdown import Converter
 from svmcourse.notebooks.targets import Target
 from svmcourse.project import ROOT
@@ -43,6 +44,7 @@ def prose(book):
         ("The [library\npage](#api).", "The library\npage."),
         ("$a[b](#c)$ and `{x}`", "$a[b](#c)$ and `{x}`"),
         ("| a | b |\n|-|-|\n| {glue:text}`n` | 2 |", "| a | b |\n|-|-|\n| 7 | 2 |"),
+        ("| a | b |\n|-|-|\n| 1 | {eq}`eq-a` |", "| a | b |\n|-|-|\n| 1 | [(4.2)](#A-heading) |"),
         ("$$\na\n= b\n$$ (eq-a)", r"$$a = b \tag{4.2}$$"),
         (":::{admonition} Mind\n:class: tip\n\n$$\na\n$$\n:::", "> **Mind**\n> \n> $$a$$"),
         ("```python\n# {eq}`x`\n```", "```python\n# {eq}`x`\n```"),
@@ -59,7 +61,7 @@ def test_myst_outside_the_subset_fails_the_build(myst):
 
 
 def test_notebooks_are_valid_and_hold_no_raw_myst_or_build_code(books):
-    assert len(books) == len(list((ROOT / "chapters").glob("*.md"))) - 1
+    assert len(books) == len(list((ROOT / "chapters").glob("*.md"))) - len(SITE_ONLY)
     for name, book in books.items():
         nbformat.validate(book)
         assert not re.search(r":::|\{[\w:]+\}`|^\(\S+\)=|^:\w+:", prose(book), re.MULTILINE), name

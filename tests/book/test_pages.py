@@ -45,7 +45,8 @@ def test_each_chapter_ran_and_ends_with_solved_exercises(pages, name):
     article = pages[name].article
     assert article.select(".cell_output .stream")
     assert not article.select(".traceback, .stderr")
-    assert [h.get_text().split(". ")[-1] for h in article("h2")][-2:] == ["Summary#", "Exercises#"]
+    headings = [h.get_text().split(". ")[-1] for h in article("h2")]
+    assert [h for h in headings if not h.startswith("Project")][-2:] == ["Summary#", "Exercises#"]
     assert len(article.select("div.solution.dropdown")) == len(article.select("div.exercise")) >= 3
 
 
@@ -76,7 +77,8 @@ def test_every_link_within_the_site_leads_somewhere(site, pages):
                 continue
             target = site / "chapters" / unquote(address.path or f"{name}.html")
             assert target.exists(), (name, address)
-            assert not address.fragment or pages[target.stem].find(id=address.fragment), address
+            anchor = address.fragment.partition(":")[0]  # a lab's link goes on with its state
+            assert not anchor or pages[target.stem].find(id=anchor), address
 
 
 def test_each_page_offers_its_notebook(site, notebooks, pages):

@@ -1,0 +1,64 @@
+"""svm-course grade beside nbgrader autograde, on the same hand-ins: python -m benchmarks.grading"""
+
+import csv
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import nbformat
+
+
+def seconds(folder: Path, module: str, *arguments: str) -> float:
+    start, command = time.perf_counter(), [sys.executable, "-m", module, *arguments]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
+def hand_in(folder: Path, students: int) -> None:
+    """Each student gets about three answers in four right, and no two notebooks are the same."""
+    rng = random.Random(0)
+    for blank in (folder / "week/student").iterdir():
+        answers = {c.id: c for c in nbformat.read(folder / "week/teacher" / blank.name, 4).cells}
+        for k in range(students):
+            book = nbformat.read(blank, 4)
+            for cell in book.cells:
+                if cell.id.endswith("--answer") and rng.random() < 0.75:
+                    cell.source = f"{answers[cell.id].source}\n# student {k}"
+            path = folder / f"submitted/s{k}/week" / blank.name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            nbformat.write(book, path)
+
+
+def marks(path: Path, student: str, score: str) -> dict[str, float]:
+    with path.open(encoding="utf-8-sig", newline="") as sheet:
+        return {row[student]: float(row[score]) for row in csv.DictReader(sheet)}
+
+
+def main() -> None:
+    print(
+        "| Students | `grade`, s | Each, s | `nbgrader autograde`, s | Times faster | Same marks |"
+    )
+    print("|---" * 6 + "|")
+    for students in (30, 300):
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch)
+            seconds(folder, "svmcourse", "assign", "4", "--out=week", "--seed=1")
+            shutil.copytree(folder / "week/teacher", folder / "source/week")
+            seconds(folder, "nbgrader", "generate_assignment", "week")
+            hand_in(folder, students)
+            ours = seconds(folder, "svmcourse", "grade", "submitted", "--assignment=week")
+            mine = marks(folder / "grades.csv", "student", "total")
+            plain = seconds(folder, "nbgrader", "autograde", "week")
+            seconds(folder, "nbgrader", "export", "--to=plain.csv")
+            theirs = marks(folder / "plain.csv", "student_id", "score")
+            same = sum(abs(mine[name] - theirs[name]) < 0.05 for name in mine)  # ours are rounded
+            times = f"{ours:.0f} | {ours / students:.2f} | {plain:.0f} | {plain / ours:.1f}"
+            print(f"| {students} | {times} | {same} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
