@@ -38,8 +38,12 @@ class Choice(Check):
         return {"choice": next(k for k, option in self.lettered(given).items() if option.right)}
 
     def draw(self, rng: np.random.Generator) -> Given:
+        """Shuffle the options, until the book's letter is not the right one."""
         given = self.vary(rng)
-        return given | {"order": rng.permutation(len(self.lettered(given))).tolist()}
+        while True:
+            shuffled = given | {"order": rng.permutation(len(self.lettered(given))).tolist()}
+            if self.key(shuffled) != self.key(self.book):
+                return shuffled
 
     def misfit(self, answer: Answer, given: Given) -> Verdict | None:
         if is_blank(answer.get("choice")):

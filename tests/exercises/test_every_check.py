@@ -94,6 +94,7 @@ def test_no_number_in_the_feedback_is_the_answer(chapter):
 
 def test_one_option_is_right_and_each_explains_itself(chapter):
     for exercise, check in checked(chapter, Choice):
+        assert not any(check.judge(exercise.result, given).share for given in settings(check))
         for given in [check.book, *settings(check)]:
             options = check.lettered(given)
             verdicts = [check.judge({"choice": letter}, given) for letter in options]
