@@ -137,9 +137,9 @@ def test_later_pages_find_python_already_running(new_page, site):
     with static_host(site) as host:
         page = new_page()
         open_lab(page, host + "chapters/02-margins.html")
-        with mock.patch.object(Handler, "log_request", autospec=True) as log:
+        asked = []
+        with mock.patch.object(Handler, "log_request", lambda self, _: asked.append(self.path)):
             open_lab(page, host + "chapters/04-soft-margin.html")
-    asked = [call.args[0].path for call in log.call_args_list]
     assert "/chapters/04-soft-margin.html" in asked
     assert not [path for path in asked if path.endswith(".bin")]
 
