@@ -119,3 +119,10 @@ def test_the_rows_may_come_in_any_order_or_container(nearest):
 def test_wrong_margins_are_explained(right, wrong, reason):
     verdict = mutated("margins-code", right, wrong)
     assert verdict.share == 0 and reason in verdict.message
+
+
+def test_the_least_unsigned_distance_is_explained_in_every_plane():
+    check = exercise("margins-plane").check
+    for given, key in variations("margins-plane"):
+        unsigned = np.abs(key["functional"]).min() / np.linalg.norm(given["w"])
+        assert "absolute value" in check.judge(key | {"geometric": unsigned}, given).message

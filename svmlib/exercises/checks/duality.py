@@ -90,7 +90,7 @@ class Claims(Choice):
     def options(self, W: int) -> list[Option]:
         return [
             Option(
-                "Deleting one of the support vectors will move the best line.",
+                "Delete any support vector you like, and the best line will move.",
                 "It often does. But what if another point on the same margin line can take "
                 "over its push?",
             ),
@@ -99,7 +99,7 @@ class Claims(Choice):
                 "A new point is a new constraint. It rules classifiers out, and never lets one in.",
             ),
             Option(
-                f"No separating line has a margin width above {np.sqrt(2 / W):g}.",
+                f"No empty band between the classes is wider than {np.sqrt(2 / W):g}.",
                 "W is a floor under ½‖w‖², and so puts a ceiling on the width 2/‖w‖.",
                 right=True,
             ),

@@ -56,7 +56,8 @@ class Plane(Numbers):
         yield "geometric", least, "That is the data's functional margin. Turn it into a distance."
         yield "geometric", least / norm**2, "‖w‖ is the square root of w·w."
         yield "geometric", least / np.hypot(norm, b), "The length of w does not include b."
-        yield "geometric", -least / norm, NO_ABS
+        for unsigned in (-least, abs(f).min()):
+            yield "geometric", unsigned / norm, NO_ABS
         yield "foot", X[0] + step, "That walks away from the boundary. Go the other way."
         yield "foot", X[0] - step * norm, "Too far: walk the distance along w/‖w‖, not along w."
 
