@@ -1,5 +1,7 @@
 """Support vector machines, written to be read. Importing this loads NumPy and nothing else."""
 
+from typing import TYPE_CHECKING
+
 from .maths.certificate import Certificate, certify
 from .maths.dual import Dual, UnboundedError
 from .maths.kernels import Gaussian, Linear, Polynomial, Sigmoid
@@ -19,6 +21,7 @@ from .show import draw_in_notebooks, lab, scene
 
 draw_in_notebooks()
 
+# The estimators are left out, or `from svmlib import *` would load scikit-learn.
 __all__ = [
     "Certificate",
     "Dual",
@@ -48,3 +51,25 @@ __all__ = [
     "train",
     "update_pair",
 ]
+
+if TYPE_CHECKING:
+    from .estimators import SVC as SVC
+    from .estimators import SVR as SVR
+    from .estimators import OneClassSVM as OneClassSVM
+else:
+
+    def __getattr__(name):
+        """Import the estimators, and scikit-learn with them, when one is first asked for."""
+        if name not in ("SVC", "SVR", "OneClassSVM"):
+            raise AttributeError(f"module 'svmlib' has no attribute {name!r}")
+        try:
+            from . import estimators
+        except ModuleNotFoundError as error:
+            if str(error.name).split(".")[0] not in ("sklearn", "scipy", "threadpoolctl"):
+                raise
+            raise ModuleNotFoundError(
+                f"svmlib.{name} needs scikit-learn. Run `pip install scikit-learn`, or install "
+                "the extra `svmlib[estimators]`. svmlib.train works without it.",
+                name=error.name,
+            ) from None
+        return getattr(estimators, name)
