@@ -113,6 +113,7 @@ def test_the_expanded_distance_passes_once_it_is_centred():
         (".sum(axis=2)", ".sum(axis=2) ** 0.5", "distance must be squared"),
         ("X[:, None] - Z", "Z[:, None] - X", "transpose"),
         (DIRECT, EXPANDED, "subtract before you square"),
+        (DIRECT, EXPANDED, "X is 1,700,000,000 plus [["),
     ],
 )
 def test_a_wrong_gaussian_is_told_why(right, wrong, reason):

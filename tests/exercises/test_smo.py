@@ -152,4 +152,6 @@ def test_the_chain_is_stuck_short_of_the_optimum():
         x, alpha = map(np.array, find("smo-chain").shown(**given).values())
         dual = linear_dual(x[:, None], [1, 1, -1, -1], 1)
         assert all(np.allclose(stepped(dual, alpha, k, k + 1), alpha) for k in range(3))
+        for pair in (0, 2), (0, 3), (1, 3):  # those that the right option names
+            assert dual.objective(stepped(dual, alpha, *pair)) > 1.001 * dual.objective(alpha)
         assert dual.objective(stepped(dual, alpha, 0, 3)) > 1.01 * dual.objective(alpha)

@@ -105,6 +105,13 @@ def test_the_stated_optimum_and_its_s_are_smos():
         assert check.right(**given)["s"] == pytest.approx(model.alpha / model.C)
 
 
+@pytest.mark.parametrize(
+    ("b", "share"), [(0.1 - 0.3 * 0.333, 1), (0.1 - 0.3 * 0.33, 1), (0.01, 0.5)]
+)
+def test_a_rounded_third_still_brings_b_back_to_zero(b, share):
+    assert judge("tensorflow-steps", first=[0.6, 0.5, 0.1], second=[0.464, 0.37, b]).share == share
+
+
 def test_the_second_step_meets_no_corner():
     for given in settings("tensorflow-steps"):
         *w, b = find("tensorflow-steps").right(**given)["first"]

@@ -11,7 +11,7 @@ from ...maths.model import Model
 from ...maths.training import train
 from ..base import Answer, Given
 from ..choice import Choice, Option
-from ..code import Case, Code
+from ..code import Case, Code, brief
 from ..numbers import Numbers
 
 Slips = Iterator[tuple[str, Any, str]]
@@ -234,8 +234,10 @@ class GaussianMatrix(Code):
     def objection(self, got: Any, X: Array, Z: Array, sigma: float) -> str:
         objection = super().objection(got, X, Z, sigma)
         if objection and X.min() >= self.FAR:
+            # Printed to seven figures, the points all look the same.
             return (
-                f"{objection}\nThese points are a few units apart, but far from the origin. There "
-                "‖x‖² − 2 x·z + ‖z‖² loses the distance to rounding: subtract before you square."
+                f"{objection}\nIn full, X is {self.FAR:,.0f} plus {brief(X - self.FAR)}, and Z is "
+                "its first two rows.\nSo far from the origin, ‖x‖² − 2 x·z + ‖z‖² loses the "
+                "distance to rounding: subtract before you square."
             )
         return objection

@@ -228,7 +228,8 @@ class Chain(Choice):
             ),
             Option(
                 "No pair of the sweep can move, yet α is not the optimum.",
-                "Points 2 and 3 sit at a wall and block the chain. Only the pair (1, 4) can gain.",
+                "Points 2 and 3 sit at a wall and block the chain. The pairs (1, 3), (1, 4) and "
+                "(2, 4) could gain, but the sweep never tries them.",
                 right=True,
             ),
         ]

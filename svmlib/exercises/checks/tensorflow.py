@@ -93,6 +93,11 @@ class Steps(Numbers):
         yield "second", second + shrunk * [0.5, 0.5, 0], "The slope of λ‖w‖² is 2λw, not λw."
         yield "second", second - shrunk * [0, 0, 1], "The penalty does not include b."
 
+    def objection(self, part: str, value: Array, X: Points, lam: float, rate: float) -> str:
+        """b returns to exactly 0, which 0.33 for ⅓ misses by more than any relative error."""
+        b = 0 if abs(value[2]) < 0.002 else value[2]
+        return super().objection(part, np.append(value[:2], b), X=X, lam=lam, rate=rate)
+
 
 class Corner(Numbers):
     name = "tensorflow-corner"
