@@ -5,6 +5,7 @@ The k classes are numbered from 0. A pair's score f is positive where it prefers
 
 import itertools
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -23,6 +24,7 @@ def contests(labels: Array, k: int) -> Iterator[tuple[Array, Array]]:
         yield rows, np.where(labels[rows] == first, 1.0, -1.0)
 
 
+@cache
 def pairs_of_each(k: int) -> tuple[Array, Array]:
     """Return the pairs that each class is in, and whether it is their first. Shapes (k, k − 1)."""
     pair, side = np.divmod(np.argsort(np.ravel(pairs(k)), kind="stable").reshape(k, k - 1), 2)
