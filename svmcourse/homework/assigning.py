@@ -25,9 +25,12 @@ from .assignment import FORMAT, HIDDEN, NO_ANSWER
 
 HOW_TO = """\
 Answer in the cell under each question, then run the next one: it says whether your answer can be \
-marked. Numbers may be fractions or formulas, such as `2/13` or `"sqrt(2)"`, or have three \
-significant figures; put several in a list, such as `[1/4, 0]`. The numbers here are not the \
-book's. You may add cells. When you have finished, save this file and hand it in."""
+marked. Only the names in that cell are marked, and you may add cells for your working. When you \
+have finished, save this file and hand it in.
+
+Numbers may be fractions or formulas, such as `2/13` or `"sqrt(2)"`, or have three significant \
+figures; put several in a list, such as `[1/4, 0]`. A question's numbers may differ from the \
+book's. An equation, figure or exercise that is cited, such as (3.9), is the book's."""
 
 
 def choose(wanted: list[str]) -> dict[int, dict[str, Exercise]]:
@@ -116,7 +119,8 @@ def exercise_cells(
         cells.append(cell(new_code_cell, opener, name, "lab"))
     if check is None:
         if exercise.kind == "code":
-            cells.append(cell(new_code_cell, "", name, "work", solution=True))
+            starter = "".join(re.findall(r"(?s)```python\n(.*?)```", exercise.statement))
+            cells.append(cell(new_code_cell, starter, name, "work", solution=True))
         model = converter.convert(worked(exercise))
         flags = {"solution": True, "grade": True, "points": points}
         return [*cells, cell(new_markdown_cell, model, name, "answer", **flags)]
@@ -137,7 +141,9 @@ def students_edition(teacher: NotebookNode, exercises: dict[str, Exercise]) -> N
     notebook.metadata.svm_assignment = {"format": FORMAT}  # with the seed, anyone could rebuild it
     cells = {cell.id: cell for cell in notebook.cells}
     for exercise in exercises.values():
-        cells[f"{exercise.name}--answer"].source = exercise.blank() if exercise.check else NO_ANSWER
+        answer = cells[f"{exercise.name}--answer"]
+        answer.source = exercise.blank() if exercise.check else NO_ANSWER
+        answer.metadata.svm_answer = exercise.name  # where the closing project looks for its pieces
     for step in (LockCells, ClearHiddenTests, ComputeChecksums, CheckCellMetadata):
         notebook, _ = step().preprocess(notebook, {})
     return notebook

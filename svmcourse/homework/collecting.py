@@ -18,11 +18,13 @@ from ..project import CourseError
 MAX_BYTES = 100 * 2**20  # of a notebook, or of one student's zip
 CLUTTER = re.compile(r"\..*|__MACOSX|__pycache__|thumbs\.db|desktop\.ini|index\.html", re.I)
 # How Moodle, Blackboard and Canvas name what they export.
+CANVAS = re.compile(r"(?P<name>[^_]+)(_late)?_(?P<id>[1-9]\d*)_\d+_.*", re.I)
 PLATFORMS = (
     re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_.*"),
     re.compile(r".*_(?P<name>(?P<id>[^_]+))_attempt_\d{4}(-\d\d){5}.*"),
-    re.compile(r"(?P<name>[^_]+)(_late)?_(?P<id>\d+)_\d+_.*", re.I),
+    CANVAS,
 )
+NO_NAME = r"copy of|copy\d*|final|(hw|homework|assignment|week|ch|chapter)[ -]?\d*"
 UNREADABLE = (OSError, RuntimeError, EOFError, ValueError, zipfile.BadZipFile, zlib.error)
 
 
@@ -125,20 +127,32 @@ def platform_name(entry: str) -> tuple[str, str] | None:
     return (found["name"], found["id"]) if found else None
 
 
-def student_of(entry: str, is_folder: bool, notebooks: Collection[str]) -> tuple[str, str]:
-    """Return a student's name, and what tells them from a namesake. The name may be empty."""
-    entry = unicodedata.normalize("NFC", entry)
-    if known := platform_name(entry):
-        return known
-    if is_folder:
-        return entry, ""
+def name_in(entry: str, notebooks: Collection[str]) -> str:
+    """Return a file's name less the words that are about the homework. It may be empty."""
     stem = re.sub(r"(?i)(\.ipynb)?\.\w+$", "", entry)
-    for notebook in notebooks:
-        ours = re.escape(PurePosixPath(notebook).stem)
-        if re.fullmatch(rf"(?i){ours}\W*\(\d+\)", stem):
-            return stem, ""  # browsers number downloads so, and they may be different people's
-        stem = re.sub(rf"(?i)[\W_]*{ours}( ?\(\d+\)|-Copy\d+)?[\s_-]*", " ", stem)
-    return stem.strip(), ""
+    ours = (re.sub(r"\W", "[ -]?", PurePosixPath(notebook).stem) for notebook in notebooks)
+    name = re.sub(
+        rf"(?i)\b({'|'.join([*ours, NO_NAME])})\b( ?\(\d+\))?", "", stem.replace("_", " ")
+    )
+    # Browsers number downloads (1), (2), …, and those may be different people's.
+    return " ".join(name.split()).strip(" -") or ("" if entry in notebooks else stem)
+
+
+def owners(tree: Tree, notebooks: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Yield, for each entry, a student's name and what tells them from a namesake."""
+    # Students name files as Canvas does, as in hw_5_20231234_Dee, but then all begin alike.
+    canvas = [found["id"] for entry in tree if (found := CANVAS.fullmatch(entry))]
+    lookalike = len(set(canvas)) == 1 and len(canvas) > 1
+    spellings: dict[str, str] = {}
+    for entry, node in tree.items():
+        entry = unicodedata.normalize("NFC", entry)
+        if (known := platform_name(entry)) and not (lookalike and CANVAS.fullmatch(entry)):
+            yield known
+        elif isinstance(node, dict):
+            yield entry, ""
+        else:
+            name = name_in(entry, notebooks)
+            yield spellings.setdefault(name.casefold(), name), ""
 
 
 def collect(
@@ -156,8 +170,8 @@ def collect(
         cause = getattr(error, "strerror", "") or error
         raise CourseError(f"{source} cannot be read as a folder or a zip: {cause}.") from None
     files: dict[tuple[str, str], list[File]] = {}
-    for entry, node in sorted(tree.items()):
-        name, number = student_of(entry, isinstance(node, dict), notebooks)
+    tree = dict(sorted(tree.items()))
+    for (entry, node), (name, number) in zip(tree.items(), owners(tree, notebooks), strict=True):
         files.setdefault((name or source.stem, number), []).extend(files_in(entry, node))
     if not files:
         raise CourseError(f"{source} holds no hand-ins.")

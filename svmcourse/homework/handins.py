@@ -9,6 +9,8 @@ from typing import Any
 from .assignment import NO_ANSWER, Task
 from .collecting import File
 
+DOCUMENTS = "pdf|docx?|odt|md|tex|png|jpe?g|heic"
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -17,6 +19,14 @@ class Cell:
     is_code: bool
     source: str
     stored: dict[str, Any]  # as in the file
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether this is an answer's cell as it was handed out."""
+        if "raise NotImplementedError" in self.source:
+            return self.role == "answer" and not re.search(r"(?m)^\s+return\b", self.source)
+        unfilled = rf'(\s*\w+ = (\.\.\.|"") *(#.*)?|{NO_ANSWER})*\s*'
+        return self.role in ("answer", "work", "own") and bool(re.fullmatch(unfilled, self.source))
 
 
 @dataclass
@@ -29,18 +39,23 @@ class HandIn:
         return [cell for cell in self.cells if cell.task == task.name and cell.role in roles]
 
     def work(self, task: Task) -> list[Cell]:
-        """Return the cells that the student could write in, less the empty ones."""
+        """Return what the student wrote for an exercise."""
+        starter = task.cells.get("work", {}).get("source")
         cells = self.of(task, "answer", "work", "own")
-        return [cell for cell in cells if cell.source.strip() not in ("", NO_ANSWER)]
+        return [cell for cell in cells if not cell.is_blank and cell.source != starter]
 
     def effort(self) -> int:
-        """Count the answers that are no longer blank, to choose between two copies."""
-        blank = re.compile(r'raise NotImplementedError|= (\.\.\.|"")  #|' + NO_ANSWER)
-        return sum(cell.role == "answer" and not blank.search(cell.source) for cell in self.cells)
+        """Count the answers, to choose between two copies."""
+        return sum(cell.role in ("answer", "own") and not cell.is_blank for cell in self.cells)
 
 
 def may_be_notebook(file: File) -> bool:
-    return bool(file.fault or re.search(r"(?i)\.ipynb|\.(json|txt)$|^[^.]*$", file.name))
+    return bool(file.fault) or not re.search(rf"(?i)\.({DOCUMENTS}|html?|py|csv)$", file.name)
+
+
+def documents(files: list[File]) -> list[str]:
+    """Name the files that may hold a proof."""
+    return [file.name for file in files if re.search(rf"(?i)\.({DOCUMENTS})$", file.name)]
 
 
 def stored_cells(data: bytes) -> tuple[list[dict[str, Any]], bool]:
@@ -66,11 +81,10 @@ def text_of(value: object) -> str:
 
 
 def grade_id(cell: dict[str, Any]) -> str:
-    """Some editors drop a cell's metadata and others its id, so it has its name in both."""
-    try:
-        return str(cell["metadata"]["nbgrader"]["grade_id"])
-    except (KeyError, TypeError):
-        return str(cell.get("id"))
+    """Some editors drop a cell's metadata, and others its id, or move that into the metadata."""
+    metadata = found if isinstance(found := cell.get("metadata"), dict) else {}
+    nbgrader = found if isinstance(found := metadata.get("nbgrader"), dict) else {}
+    return str(nbgrader.get("grade_id") or metadata.get("id") or cell.get("id"))
 
 
 def line_up(name: str, stored: list[dict[str, Any]], tasks: list[Task]) -> HandIn | None:
@@ -79,12 +93,22 @@ def line_up(name: str, stored: list[dict[str, Any]], tasks: list[Task]) -> HandI
     # Failing both names, a cell that students cannot edit is known by its text.
     texts = {task.cells["question"].source.strip(): (task.name, "question") for task in tasks}
     texts |= {task.tests[0].strip(): (task.name, "test") for task in tasks if not task.by_hand}
+    handed_out = {place: text for text, place in texts.items()}
+    checked = {task.name for task in tasks if not task.by_hand}
     cells, current = [], ""
     for cell in stored:
-        source = text_of(cell.get("source"))
+        source, is_code = text_of(cell.get("source")), cell.get("cell_type") == "code"
+        if grade_id(cell).endswith("--question"):
+            current = "another notebook's"  # unless it is among the places
         current, role = places.get(grade_id(cell)) or texts.get(source.strip(), (current, "own"))
-        cells.append(Cell(current, role, cell.get("cell_type") == "code", source, cell))
-    if not current:
+        if role == "answer" and current in checked and not is_code:  # turned to text by a slip
+            source, is_code = re.sub(r"(?m)^```.*$", "", source), True
+        if (ours := handed_out.get((current, role))) and ours in source and "HIDDEN" not in source:
+            if added := source.replace(ours, "").strip():  # typed into one of the teacher's cells
+                cells.append(Cell(current, "own", is_code, added, cell))
+            source = source if role == "test" else ours
+        cells.append(Cell(current, role, is_code, source, cell))
+    if all(cell.role == "own" for cell in cells):
         return None
     hand_in = HandIn(name, cells)
     for task in tasks:

@@ -1,6 +1,8 @@
 """Mark one student's files."""
 
+import ast
 import hashlib
+import itertools
 import json
 import threading
 import uuid
@@ -10,12 +12,15 @@ from pathlib import Path
 from nbformat.v4 import new_code_cell, new_output
 from nbgrader.utils import determine_grade
 
+from svmlib.exercises.base import UNANSWERED
 from svmlib.exercises.checking import named
 
 from .assignment import Assignment, Task
 from .collecting import File
-from .handins import Cell, HandIn, find_hand_ins
+from .handins import Cell, HandIn, documents, find_hand_ins
 from .running import Limits, Result, Step, run_steps
+
+NOT_FOUND = "No answer was found. It must have the names that the blank gave."
 
 
 @dataclass(frozen=True)
@@ -38,25 +43,35 @@ class Sheet:
 
 def steps_of(hand_in: HandIn, tasks: list[Task]) -> list[Step]:
     """Return the student's code in its own order, with the teacher's tests in their places."""
-    checked = {task.name: task for task in tasks if not task.by_hand}
-    first: dict[str, int] = {}
-    last: dict[str, int] = {}
-    for k, cell in enumerate(hand_in.cells):
-        first.setdefault(cell.task, k)
-        # A test runs where the student's copy stood, or failing that after their last cell for it.
-        was_test = cell.task in last and hand_in.cells[last[cell.task]].role == "test"
-        if cell.role in ("answer", "test") or not was_test:
-            last[cell.task] = k
-    steps = []
-    for k, cell in enumerate(hand_in.cells):
-        task = checked.get(cell.task)
-        if task and k == first[task.name]:  # an earlier exercise's answer must not stand in
-            steps.append(Step(task.name, "answer", " = ".join([*named(task.name).asks, "..."])))
-        if cell.is_code and cell.role in ("answer", "own") and (task or not cell.task):
-            steps.append(Step(cell.task, cell.role, cell.source))
-        if task and k == last[task.name]:
-            steps.append(Step(task.name, "test", task.tests[1]))
+    by_name, steps = {task.name: task for task in tasks}, []
+    for name, stretch in itertools.groupby(hand_in.cells, lambda cell: cell.task):
+        # A blank goes first, where it cannot undo an answer that was typed in another cell.
+        cells = sorted((cell for cell in stretch if cell.is_code), key=lambda c: not c.is_blank)
+        written = [cell for cell in cells if cell.role in ("answer", "work", "own")]
+        if not name:
+            steps += [Step(name, "own", cell.source) for cell in written]
+        elif name in by_name and by_name[name].by_hand:
+            steps += [Step(name, "own", code) for c in written if (code := definitions(c.source))]
+        elif name in by_name:
+            test = Step(name, "test", by_name[name].tests[1])
+            # An earlier exercise's answer must not stand in for this one's.
+            steps.append(Step(name, "answer", " = ".join([*named(name).asks, "..."])))
+            for cell in cells:
+                if cell.role != "lab":
+                    steps.append(
+                        test if cell.role == "test" else Step(name, cell.role, cell.source)
+                    )
+            steps += [test] * (steps[-1] != test)
     return steps
+
+
+def definitions(source: str) -> str:
+    """Return what later cells may need of an experiment, which is too slow to run whole."""
+    kinds = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef
+    try:
+        return "\n".join(ast.unparse(n) for n in ast.parse(source).body if isinstance(n, kinds))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return ""
 
 
 def score_of(task: Task, result: Result) -> float:
@@ -100,6 +115,10 @@ class Marker:
                 theirs = [(step, result) for step, result in ran if step.task == task.name]
                 marks[task.name] = mark(task, hand_in.work(task), theirs)
                 notes += [f"{task.number}: {mishap}" for mishap in mishaps(theirs)]
+                if marks[task.name].feedback == NOT_FOUND:
+                    notes.append(f"{task.number}: there is work, but no answer was found in it")
+        if (papers := documents(files)) and any(mark.score is None for mark in marks.values()):
+            notes.append(f"also handed in, and perhaps a proof: {', '.join(papers[:5])}")
         return Sheet(student, marks, notes)
 
 
@@ -112,15 +131,19 @@ def mishaps(ran: list[tuple[Step, Result]]) -> list[str]:
             found.append(f"{cell} {result['stopped']}")
         elif "error" in result and step.role != "own":
             found.append(f"{cell} raised {str(result['error'])[:200]}")
-    return found
+    return list(dict.fromkeys(found))
 
 
 def mark(task: Task, work: list[Cell], ran: list[tuple[Step, Result]]) -> Mark:
     if task.by_hand:
         return Mark(None, "Your teacher marks this one." if work else "Not answered.", work)
-    test = next((result for step, result in ran if step.role == "test"), None)
-    if test is None:
+    tests = [result for step, result in ran if step.role == "test"]
+    if not tests:
         return Mark(0, "This exercise was not in what you handed in.", work)
+    # The first test to find an answer counts: cells below it may be mere experiments.
+    test = next((t for t in tests if UNANSWERED.message not in str(t.get("output"))), tests[-1])
     lines = [f"{mishap[0].upper()}{mishap[1:]}." for mishap in mishaps(ran)]
-    verdict = str(test.get("output", "")).replace("Not answered yet.", "Not answered.").strip()
+    nothing = NOT_FOUND if work and not lines else "Not answered."
+    verdict = str(test.get("output", "")).replace(UNANSWERED.message, "Not answered.").strip()
+    verdict = nothing if verdict == "Not answered." else verdict
     return Mark(score_of(task, test), "\n".join([*lines, verdict]).strip(), work)

@@ -35,7 +35,9 @@ def finish_page(
     together = r'<span class="svm-together">\g<0></span>'
     body = context["body"] = FORMULA_AND_STOP.sub(together, context.get("body", ""))
     has_labs = "<div data-lab=" in body
-    if has_labs or "tag_live" in body or "svm-answer" in body:  # any other page is spared the script
+    if (
+        has_labs or "tag_live" in body or "svm-answer" in body
+    ):  # any other page is spared the script
         data = {"data-files": " ".join(RUNTIME_FILES)} | ({"data-labs": "yes"} if has_labs else {})
         data["fetchpriority"] = "high"  # or it would queue behind every style sheet and script
         app.add_js_file(f"{runtime}/page.js", priority=100, loading_method="async", **data)

@@ -25,6 +25,8 @@ def check_form(name: str, /, **answer: Any) -> None:
     """In an assignment, print whether an answer can be marked, but not what it will earn."""
     exercise = named(name)
     misfit = exercise.misfit(answer, exercise.book)
+    if not misfit:
+        remember(name, answer)
     print(misfit.message if misfit else "Ready to hand in. It will be marked then.")
 
 

@@ -36,15 +36,17 @@ class Certificate:
 
 
 def certify(dual: Dual, alpha: Array, E: Array) -> Certificate:
-    """Return the primal ½‖w‖² + Σ Cᵢξᵢ and the dual W(α), for a classifier's α and its errors E."""
+    """Return the primal ½‖w‖² + Σ Cᵢξᵢ and the dual W(α), for a feasible α and its errors E."""
     y, C = dual.y, dual.C
     g = E + y * dual.p
     w_squared = float((alpha * y) @ g)
-    margins = y * (g + dual.bias(alpha, E))
+    b = dual.bias(alpha, E)
+    margins = y * (g + b)
     if np.isinf(C).any():
         # The hard margin allows no slack, so rescale (w, b) until the least margin is 1.
         least = float(margins.min())
         primal = w_squared / least**2 / 2 if least > 0 else math.inf
     else:
         primal = w_squared / 2 + float(C @ np.maximum(0, dual.p - margins))
+        primal += b * float(alpha @ y)  # Σαᵢyᵢ is 0, except in the one-class SVM
     return Certificate(primal, float(dual.p @ alpha) - w_squared / 2)

@@ -28,6 +28,7 @@ class Dual:
         self.y = np.asarray(y, dtype=float)
         if self.K.shape != self.y.shape * 2 or (np.abs(self.y) != 1).any():
             raise ValueError("A Dual needs labels −1 and +1, shape (n,), and K of shape (n, n).")
+        self.diagonal = self.K.diagonal().copy()  # every step reads it, and this is quicker to read
         self.C = np.full(len(self.y), C, dtype=float)
         self.p = np.full(len(self.y), p, dtype=float)
         if not (self.C >= 0).all():
@@ -52,7 +53,9 @@ class Dual:
     def movable(self, alpha: Array) -> tuple[Array, Array]:
         """Return two masks: the rows whose αᵢyᵢ has room to go up, and to go down."""
         positive, below_C, above_0 = self.y > 0, alpha < self.C, alpha > 0
-        return np.where(positive, below_C, above_0), np.where(positive, above_0, below_C)
+        up = (positive & below_C) | (~positive & above_0)
+        down = (positive & above_0) | (~positive & below_C)
+        return up, down
 
     def bias_limits(self, alpha: Array, E: Array) -> tuple[float, float]:
         """Return the least and the greatest b that the KKT conditions allow.
@@ -60,7 +63,7 @@ class Dual:
         A row that can go up needs b ≥ −Eᵢ, and one that can go down needs b ≤ −Eᵢ.
         """
         up, down = self.movable(alpha)
-        return -float(E[up].min(initial=np.inf)), -float(E[down].max(initial=-np.inf))
+        return -float(np.where(up, E, np.inf).min()), -float(np.where(down, E, -np.inf).max())
 
     def violation(self, alpha: Array, E: Array) -> float:
         """Return the KKT violation: by how much those limits cross. It is 0 at the optimum."""
@@ -78,8 +81,8 @@ class Dual:
 class LinearDual(Dual):
     """A dual with Kᵢⱼ = xᵢ·xⱼ. Going through w is quicker than K, and keeps more digits."""
 
-    def __init__(self, X: Array, K: Array, y: ArrayLike, C: ArrayLike) -> None:
-        super().__init__(K, y, C)
+    def __init__(self, X: Array, K: Array, y: ArrayLike, C: ArrayLike, p: ArrayLike = 1.0) -> None:
+        super().__init__(K, y, C, p)
         self.X = X
 
     def scores(self, alpha: Array) -> Array:

@@ -111,11 +111,11 @@ def kernel_matrix(kernel: Kernel, X: Array, Z: Array) -> Array:
     return K
 
 
-def is_valid(kernel: Kernel, K: Array) -> bool:
+def is_valid(kernel: Kernel, K: Array, epsilon: float = EPSILON) -> bool:
     """Say whether the kernel acts as an inner product on the points that gave the matrix K."""
     if isinstance(kernel, Linear | Polynomial | Gaussian):
         return True  # chapter 6 builds their feature maps
-    rounding = len(K) * EPSILON * np.abs(K).max() * 10 + np.finfo(float).tiny
+    rounding = len(K) * epsilon * np.abs(K).max() * 10 + np.finfo(float).tiny
     if np.abs(K - K.T).max() > 1e-6 * np.abs(K).max():
         raise ValueError("A kernel must be symmetric, K(x, z) = K(z, x), and this one is not.")
     # Since Σαᵢyᵢ = 0, the dual sees only the differences φ(xᵢ) − φ(x₀), with these products.

@@ -43,7 +43,7 @@ def second_order(dual: Dual, alpha: Array, E: Array) -> tuple[int, int]:
     """Keep the most violating i, and choose the j whose unclipped step gains most, slope²/2η."""
     up, down = dual.movable(alpha)
     i = int(np.where(up, E, np.inf).argmin())
-    slope = E - E[i]
-    eta = dual.K[i, i] + dual.K.diagonal() - 2 * dual.K[i]
+    slope = np.maximum(E - E[i], 0)
+    eta = dual.K[i, i] + dual.diagonal - 2 * dual.K[i]
     gain = slope**2 / np.maximum(eta, EPSILON * abs(dual.K[i, i]) + 1e-100)  # η may be 0
-    return i, int(np.where(down & (slope > 0), gain, -1).argmax())
+    return i, int(np.where(down, gain, -1).argmax())

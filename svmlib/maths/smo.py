@@ -59,6 +59,25 @@ def settle(alpha: float, C: float, hair: float) -> float:
     return 0.0 if alpha <= hair else C if alpha >= C - hair else alpha
 
 
+def take_step(dual: Dual, alpha: Array, E: Array, i: int, j: int) -> Step:
+    """Update a pair, and change α and E to match."""
+    K, y, step = dual.K, dual.y, update_pair(dual, alpha, E, i, j)
+    # Two multipliers moved, so every error changes, by two rows of K.
+    E += (step.after[0] - alpha[i]) * y[i] * K[i] + (step.after[1] - alpha[j]) * y[j] * K[j]
+    alpha[i], alpha[j] = step.after
+    return step
+
+
+def climb(dual: Dual, alpha: Array, E: Array, choose: PairRule, most: int, tol: float) -> int:
+    """Take at most so many steps, until the KKT violation is ≤ tol. Return how many it took."""
+    for steps in range(most):
+        if steps % 8 == 0 and dual.violation(alpha, E) <= tol:  # a look costs half a step
+            return steps
+        i, j = choose(dual, alpha, E)
+        take_step(dual, alpha, E, i, j)
+    return most
+
+
 def smo_steps(
     dual: Dual,
     start: Array | None = None,
@@ -70,14 +89,8 @@ def smo_steps(
     The start must be feasible, as the default α = 0 is for a classifier. A poor rule may never
     finish: take as many steps as you want with `itertools.islice`.
     """
-    K, y = dual.K, dual.y
-    alpha = np.zeros(len(y)) if start is None else np.array(start, dtype=float)
+    alpha = np.zeros(len(dual.y)) if start is None else np.array(start, dtype=float)
     E = dual.errors(alpha)
     while dual.violation(alpha, E) > tol:
-        i, j = choose(dual, alpha, E)
-        step = update_pair(dual, alpha, E, i, j)
-        # Two multipliers moved, so every error changes, by two rows of K.
-        E = E + (step.after[0] - alpha[i]) * y[i] * K[i] + (step.after[1] - alpha[j]) * y[j] * K[j]
-        alpha = alpha.copy()  # the caller may be keeping the earlier ones
-        alpha[i], alpha[j] = step.after
-        yield step, alpha, E
+        alpha, E = alpha.copy(), E.copy()  # the caller may be keeping the earlier ones
+        yield take_step(dual, alpha, E, *choose(dual, alpha, E)), alpha, E

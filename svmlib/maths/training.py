@@ -106,7 +106,7 @@ def check_problem(X: Array, C: float, kernel: Kernel) -> None:
     if len(X) > MAX_ROWS:
         raise ValueError(
             f"{len(X):,} rows are too many: their kernel matrix needs {8e-9 * len(X) ** 2:,.1f} GB "
-            f"of memory. The limit is {MAX_ROWS:,} rows; train on a random sample."
+            f"of memory. The limit is {MAX_ROWS:,} rows; svmlib.SVC takes more."
         )
     if not (isinstance(C, Real) and C > 0):
         raise ValueError(f"C must be a positive number, or np.inf for a hard margin, not {C!r}.")
@@ -139,7 +139,7 @@ def polish(dual: Dual, alpha: Array) -> Array:
     return min([*tries, alpha], key=lambda a: max(1e-9, certify(dual, a, dual.errors(a)).gap))
 
 
-def refusal(X: Array, y: Array, C: float, kernel: Kernel) -> ValueError:
+def refusal(X: Array | None, y: Array, C: float, kernel: Kernel) -> ValueError:
     """Explain why the multipliers ran away."""
     too_fine = ValueError(
         f"With {kernel} and C = {C:g}, the kernel values are too large for the differences "
@@ -148,7 +148,7 @@ def refusal(X: Array, y: Array, C: float, kernel: Kernel) -> ValueError:
     )
     if C < math.inf:
         return too_fine
-    if isinstance(kernel, Linear):
+    if isinstance(kernel, Linear) and X is not None:
         # Stretching the axes cannot change whether a hyperplane exists, but it can reveal one.
         U, stretch, _ = np.linalg.svd(X / (np.abs(X).max(axis=0) + 1e-300), full_matrices=False)
         U = U[:, stretch > 1e-12 * stretch[0]]

@@ -36,6 +36,14 @@ LAYOUTS = {
         [f"Li Wei_{H4}", f"{H5[:-6]} - Li Wei.ipynb", "J. Doe.ipynb", "Bo.ipynb.txt"],
         {"Li Wei": 2, "J. Doe": 1, "Bo": 1},
     ),
+    "named loosely": (
+        [f"Ann Lee - {H4}", "ann_lee_homework_05_smo final.ipynb", "Bo hw4.ipynb", "Bo hw5.ipynb"],
+        {"Ann Lee": 2, "Bo": 2},
+    ),
+    "like Canvas": (
+        ["hw_5_20231234_Dee.ipynb", "hw_5_20235678_Eve.ipynb", f"Copy of {H5}"],
+        {"20231234 Dee": 1, "20235678 Eve": 1, f"Copy of {H5[:-6]}": 1},
+    ),
     "downloads": (
         [f"{H5[:-6]} (1).ipynb", f"{H5[:-6]} (2).ipynb"],
         {f"{H5[:-6]} (1)": 1, f"{H5[:-6]} (2)": 1},
@@ -109,8 +117,10 @@ def test_no_damage_to_a_notebook_stops_the_grader(week, data):
     hand_ins, notes = find_hand_ins([File(H5, 0, lambda: damaged)], assignment)
     assert hand_ins or notes
     for hand_in in hand_ins.values():
-        tested = [step.task for step in steps_of(hand_in, assignment[H5]) if step.role == "test"]
-        assert len(tested) == len(set(tested))
+        tested = {step.task for step in steps_of(hand_in, assignment[H5]) if step.role == "test"}
+        assert tested == {
+            t.name for t in assignment[H5] if "test" in t.cells and hand_in.of(t, *t.cells)
+        }
 
 
 @given(st.lists(st.sampled_from(["a", "A", "a/", "a_", "..", "", "CON", "张"]) | st.text()))

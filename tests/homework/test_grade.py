@@ -12,7 +12,7 @@ import psutil
 import pytest
 from bs4 import BeautifulSoup
 from classroom import contents, graded, hand_in
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from svmcourse.cli import main
 from svmcourse.homework import marking
@@ -69,6 +69,24 @@ def marked(week, tmp_path_factory):
         smo_twins__answer=cells["smo-twins--answer"].replace("choice", "decided"),
         smo_choose__question="choice = math.pi\n1 / 0",
     )
+    twins, choose = cells["smo-twins--answer"], cells["smo-choose--answer"]
+    blank = week / "student" / NAME
+    locked = {cell.id: cell.source for cell in nbformat.read(blank, 4).cells}
+    with_own_cells(student("above", start=blank), smo_twins__answer=twins)
+    with_own_cells(student("below", start=blank), smo_choose__question=twins)
+    student("in the test", start=blank, smo_twins__test=f"{twins}\n{locked['smo-twins--test']}")
+    student("misnamed", start=blank, smo_twins__answer="answer = 'a'")
+    student(
+        "stub left", "b.ipynb", blank, smo_choose__answer=f"{choose}\n    raise NotImplementedError"
+    )
+    student("stub left", "z.ipynb", blank)
+    student("scan").with_name("proof.pdf").write_bytes(b"%PDF")
+    student("in the question", start=blank, smo_gap__question=f"{locked['smo-gap--question']}\nQED")
+    book = nbformat.read(perfect, 4)
+    book.cells = [
+        new_markdown_cell(c.source, id=c.id) if c.id.endswith("answer") else c for c in book.cells
+    ]
+    nbformat.write(book, student("as text"))
     text = student("cut").read_text("utf-8")
     (folder / "in/cut" / NAME).write_text(text[: text.index("def pair_step")], "utf-8")
     student("empty file").write_bytes(b"")
@@ -106,6 +124,14 @@ def marked(week, tmp_path_factory):
         ("twice", 7, "marked the fullest, a.ipynb"),
         ("spy", 7, ""),
         ("explorer", 7, ""),
+        ("above", 1, ""),
+        ("below", 1, ""),
+        ("in the test", 1, "5.2: the test cell was edited"),
+        ("misnamed", 0, "5.2: there is work, but no answer was found"),
+        ("stub left", 2, "marked the fullest, b.ipynb"),
+        ("scan", 7, "perhaps a proof: proof.pdf"),
+        ("in the question", 0, ""),
+        ("as text", 7, ""),
         ("cut", 4, "is cut off"),
         ("empty file", 0, "is cut off"),
         ("Notepad", 7, ""),
@@ -125,6 +151,7 @@ def test_the_sheet_suits_excel_and_scores_no_proof(marked):
     assert (folder / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,5.1 ")
     assert list(rows["张伟"].values()) == ["张伟", "1", "1", "2", "3", "by hand", "7", "7", ""]
     assert list(rows["own tests"].values())[5] == "no answer"
+    assert list(rows["in the question"].values())[5] == "by hand"
 
 
 def test_each_student_has_a_page_on_which_their_text_stays_text(marked):

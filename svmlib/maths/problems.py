@@ -1,0 +1,41 @@
+"""Classification, regression and the one-class SVM are one dual, with different terms."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Array
+
+
+class Problem(NamedTuple):
+    """The terms of the dual in dual.py. Each holds one entry for each multiplier."""
+
+    point: Array  # the row of the data that the multiplier belongs to
+    y: Array
+    C: Array
+    p: Array
+    start: Array  # feasible, and so it fixes Σαᵢyᵢ
+
+    def coefficients(self, alpha: Array) -> Array:
+        """Return the β in f(x) = Σᵢ βᵢ K(xᵢ, x) + b, one for each point."""
+        return np.bincount(self.point, alpha * self.y)
+
+
+def classification(y: Array, C: Array) -> Problem:
+    """Each point wants yᵢ f(xᵢ) ≥ 1, and pays Cᵢ for each unit that it falls short."""
+    n = len(y)
+    return Problem(np.arange(n), np.asarray(y, float), np.full(n, C, float), np.ones(n), np.zeros(n))
+
+
+def regression(t: Array, C: Array, epsilon: float) -> Problem:
+    """Each point wants two things: f(xᵢ) ≥ tᵢ − ε, and −f(xᵢ) ≥ −tᵢ − ε."""
+    n = len(t)
+    point, y = np.tile(np.arange(n), 2), np.repeat([1.0, -1.0], n)
+    return Problem(point, y, np.full(n, C, float)[point], y * t[point] - epsilon, np.zeros(2 * n))
+
+
+def novelty(weights: Array, nu: float) -> Problem:
+    """Each point wants f(xᵢ) ≥ 0. With Σαᵢ = ν Σ weights, at most a share ν can go without."""
+    n, C = len(weights), np.asarray(weights, float)
+    start = np.clip(nu * C.sum() - (np.cumsum(C) - C), 0, C)  # fill the first rows to the brim
+    return Problem(np.arange(n), np.ones(n), C, np.zeros(n), start)

@@ -1,0 +1,147 @@
+"""A kernel matrix that is never held whole: its blocks are computed when they are asked for."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+
+from ..maths.arrays import EPSILON, Array
+from ..maths.kernels import Gaussian, Linear
+from .kernels import OfProducts
+
+Rows = Array | slice
+Points = Any  # an array, or one of SciPy's CSR matrices
+
+DENSE_SHARE = 0.04  # with more non-zeros than this, dense products are the quicker
+
+
+class Gram(ABC):
+    """K(zᵢ, xⱼ), with a row for each point of Z and a column for each point of X."""
+
+    noise = EPSILON  # the rounding error of an entry, as a share of ‖φ(z)‖ ‖φ(x)‖
+    cost = 1000  # of an entry, in multiplications
+    whole_rows = False  # whether taking some of the columns costs as much as taking all
+    shape: tuple[int, int]
+
+    @abstractmethod
+    def block(self, rows: Rows, columns: Rows) -> Array: ...
+
+
+class Stored(Gram):
+    """Some rows and columns of a matrix that the user has computed."""
+
+    cost = 0
+
+    def __init__(self, K: Array, chosen: Array) -> None:
+        self.K, self.chosen, self.shape = K, chosen, (len(chosen), len(chosen))
+
+    def block(self, rows: Rows, columns: Rows) -> Array:
+        return self.K[np.ix_(self.chosen[rows], self.chosen[columns])].astype(float, copy=False)
+
+
+class Called(Gram):
+    """Any kernel at all."""
+
+    def __init__(self, kernel: Any, Z: Points, X: Points) -> None:
+        self.kernel, self.Z, self.X, self.shape = kernel, Z, X, (Z.shape[0], X.shape[0])
+
+    def block(self, rows: Rows, columns: Rows) -> Array:
+        Z, X = self.Z[rows], self.X[columns]
+        K = dense(self.kernel(X, Z)).astype(float, copy=False).T
+        if K.shape != (Z.shape[0], X.shape[0]):
+            raise ValueError(
+                "A kernel (X, Z) must return a matrix with one row per point of X and one column "
+                f"per point of Z: expected shape {X.shape[0], Z.shape[0]}, got {K.shape[::-1]}."
+            )
+        return K
+
+
+class Products(Gram):
+    """A kernel that is some function of the points' inner products."""
+
+    def __init__(self, kernel: Any, Z: Points, X: Points, dtype: type) -> None:
+        self.kernel, self.shape = kernel, (Z.shape[0], X.shape[0])
+        self.X = X.astype(dtype, copy=False)
+        self.Z = self.X if Z is X else Z.astype(dtype, copy=False)
+        self.noise = float(np.finfo(dtype).eps) * max(1, getattr(kernel, "degree", 1))
+        self.whole_rows = is_sparse(X)
+        self.cost = 1000 if self.whole_rows else X.shape[1]
+        self.transposed = self.X.T.tocsr() if self.whole_rows else None
+
+    def products(self, rows: Rows, columns: Rows) -> Array:
+        everything = isinstance(columns, slice) and columns.indices(self.shape[1])[:2] == (0, self.shape[1])
+        right = self.transposed if self.whole_rows and everything else self.X[columns].T
+        return dense(self.Z[rows] @ right)
+
+    def block(self, rows: Rows, columns: Rows) -> Array:
+        P = self.products(rows, columns)
+        return P if isinstance(self.kernel, Linear) else self.kernel.of_products(P)
+
+
+class Bumps(Products):
+    """The Gaussian, as exp(z·x − ½‖z‖² − ½‖x‖²) once the points are measured in units of σ."""
+
+    def __init__(self, kernel: Gaussian, Z: Points, X: Points, dtype: type) -> None:
+        centre = 0 if is_sparse(X) else Z.mean(axis=0, dtype=float)  # keeps the three terms small
+        U, self.u = in_sigmas(Z, centre, kernel.sigma, dtype)
+        V, self.v = (U, self.u) if Z is X else in_sigmas(X, centre, kernel.sigma, dtype)
+        super().__init__(kernel, U, V, dtype)
+        self.reach = -float(self.u.min() + self.v.min())
+        self.noise *= 1 + self.reach
+
+    def block(self, rows: Rows, columns: Rows) -> Array:
+        if self.whole_rows:
+            P = self.products(rows, columns)
+            P += self.u[rows, None]
+            P += self.v[columns]
+        else:  # with the two spare columns swapped on one side, the product has all three terms
+            Z = self.Z[rows].copy()
+            Z[:, -2], Z[:, -1] = 1, self.u[rows]
+            P = Z @ self.X[columns].T
+        least = -60 if P.dtype == np.float32 else -600  # below this lie numbers that are slow to use
+        if 2 * self.reach > -least:
+            np.maximum(P, least, out=P)
+        return np.exp(P, out=P)
+
+
+def in_sigmas(X: Points, centre: Any, sigma: float, dtype: type) -> tuple[Points, Array]:
+    """Return x/σ and −½‖x/σ‖² for each point. A dense x/σ also ends with that number and a 1."""
+    if is_sparse(X):
+        U = X.astype(dtype) * dtype(1 / sigma)
+        return U, -np.ravel(U.multiply(U).sum(axis=1)) / 2
+    U = np.ones((len(X), X.shape[1] + 2), dtype)
+    np.subtract(X, centre, out=U[:, :-2], casting="same_kind")
+    U[:, :-2] *= 1 / sigma
+    U[:, -2] = np.einsum("ij,ij->i", U[:, :-2], U[:, :-2]) / -2
+    return U, U[:, -2].copy()
+
+
+def is_built_in(kernel: Any) -> bool:
+    return isinstance(kernel, Linear | Gaussian | OfProducts)
+
+
+def is_sparse(X: Points) -> bool:
+    return hasattr(X, "toarray")
+
+
+def dense(X: Points) -> Array:
+    return X.toarray() if is_sparse(X) else np.asarray(X)
+
+
+def dense_if_quicker(X: Points, room: int) -> Points:
+    """Unpack a sparse matrix that is fairly full, if that takes no more than `room` bytes."""
+    size = X.shape[0] * X.shape[1]
+    return dense(X) if is_sparse(X) and 8 * size <= room and X.nnz > DENSE_SHARE * size else X
+
+
+def gram_of(kernel: Any, Z: Points, X: Points, dtype: type = np.float64) -> Gram:
+    """Return the quickest form of this kernel's matrix. It works in `dtype` where it can."""
+    if isinstance(kernel, Gaussian):
+        bumps = Bumps(kernel, Z, X, dtype)
+        # Points that lie thousands of σ apart need the careful subtraction of maths/kernels.py.
+        if bumps.reach < 1e6 or bumps.whole_rows:
+            return bumps
+        return Called(kernel, Z.astype(float, copy=False), X.astype(float, copy=False))
+    if isinstance(kernel, Linear | OfProducts):
+        return Products(kernel, Z, X, dtype)
+    return Called(kernel, Z, X)

@@ -1,0 +1,121 @@
+"""A warm start for the linear kernel, by an interior-point method.
+
+With few features K has low rank, and there SMO crawls (chapter 5). The same low rank makes a Newton
+step on all the multipliers cost only n·m², and some twenty such steps come close to the optimum.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..maths.arrays import Array
+from ..maths.problems import Problem
+from .gram import Points, dense, is_sparse
+from .scoring import cut
+from .threads import Each
+
+MAX_FEATURES = 2000  # beyond this, one step takes too long to interrupt
+
+
+class Iterate(NamedTuple):
+    """At the optimum w = Σαyx and y(w·x + b) − p = z − ξ, with αz = 0 and sξ = 0."""
+
+    alpha: Array
+    s: Array  # C − α
+    z: Array  # the price of the wall at 0
+    xi: Array  # the price of the wall at C, which is the slack
+    wb: Array  # w, and then b
+
+    @property
+    def gap(self) -> float:
+        return float(self.alpha @ self.z + self.s @ self.xi)
+
+    def towards(self, step: "Iterate") -> "Iterate":
+        """Take the step, or as much of it as keeps all four kinds of unknown positive."""
+        shrinking = max(-(change / now).min() for now, change in zip(self[:4], step, strict=False))
+        t = 0.995 / max(shrinking, 0.995)
+        return Iterate(*(now + t * change for now, change in zip(self, step, strict=True)))
+
+
+def rounds_it_costs(X: Points) -> float:
+    """Return how many rounds of the working set to try first. They are often enough for a wide X."""
+    n, m = X.shape
+    if m > MAX_FEATURES:
+        return np.inf
+    rounds = 0.1 * (n * m**2 + 4 * m**3) / (3e6 + 0.7 * (X.nnz if is_sparse(X) else n * m) + 5000 * m)
+    return rounds / 3 if rounds > n / 100 else 0
+
+
+def interior_point(X: Points, problem: Problem, each: Each, heed: Callable[[], None]) -> Array:
+    """Return a nearly optimal α, by Mehrotra's predictor and corrector. Every C must be finite."""
+    C, p = problem.C, problem.p
+    price = np.full(len(C), 1 + np.abs(p).mean())
+    now = Iterate(C / 2, C / 2, price, price, np.zeros(X.shape[1] + 1))
+    with np.errstate(all="ignore"):
+        for _ in range(100):
+            heed()
+            W = p @ now.alpha - now.wb[:-1] @ now.wb[:-1] / 2
+            if now.gap < 1e-9 * max(abs(W), 1e-9 * C.sum()):
+                break
+            try:
+                newton = newtons_method(X, problem, now, each)
+                trial = newton(0, 0)
+                aim = now.gap / (2 * len(C)) * (now.towards(trial).gap / now.gap) ** 3
+                then = now.towards(newton(aim - trial.alpha * trial.z, aim - trial.s * trial.xi))
+            except np.linalg.LinAlgError:
+                break
+            if not np.isfinite(then.gap + then.wb.sum()):
+                break
+            now = then
+    # A multiplier that is nearer to a wall than that wall's price is to 0 belongs on the wall.
+    unit = np.minimum(C, now.alpha.max()) / (np.abs(p).mean() or abs(now.wb[-1]) or 1)
+    alpha = np.where(now.alpha < now.z * unit, 0, np.where(now.s < now.xi * unit, C, now.alpha))
+    return rebalanced(np.clip(alpha, 0, C), problem)
+
+
+def newtons_method(X: Points, problem: Problem, now: Iterate, each: Each) -> Callable[..., Iterate]:
+    """Return a function from the wanted αz and sξ to the Newton step that would give them."""
+    (point, y, _, p, start), (alpha, s, z, xi, wb) = problem, now
+
+    def margins(wb: Array) -> Array:
+        return y * ((X @ wb[:-1])[point] + wb[-1])
+
+    # Eliminating α, z and ξ leaves a system of only m + 1 equations, in w and b.
+    ease, shortfall = 1 / (z / alpha + xi / s), p - margins(wb)
+    normal = normal_matrix(X, np.bincount(point, ease), each)
+
+    def newton(aim_z: Array, aim_xi: Array) -> Iterate:
+        push = shortfall + aim_z / alpha - aim_xi / s
+        beta = problem.coefficients(alpha + ease * push)
+        d_wb = np.linalg.solve(normal, np.append(beta @ X - wb[:-1], beta.sum() - start @ y))
+        d = ease * (push - margins(d_wb))
+        return Iterate(d, -d, (aim_z - z * d) / alpha - z, (aim_xi + xi * d) / s - xi, d_wb)
+
+    return newton
+
+
+def normal_matrix(X: Points, weights: Array, each: Each) -> Array:
+    """Return I + Σ weightᵢ xᵢxᵢᵀ, bordered by a row and a column for b."""
+    n, m = X.shape
+
+    def square(rows: slice) -> Array:
+        scaled = dense(X[rows]) * np.sqrt(weights[rows, None])
+        return scaled.T @ scaled
+
+    normal = np.eye(m + 1)
+    normal[:m, :m] += sum((each if n * m * m > 1e7 else map)(square, cut(n, max(1024, 2**16 // m))))
+    normal[m, :m] = normal[:m, m] = weights @ X
+    normal[m, m] = weights.sum()
+    return normal
+
+
+def rebalanced(alpha: Array, problem: Problem) -> Array:
+    """Restore Σαᵢyᵢ, by moving the free multipliers first."""
+    _, y, C, _, start = problem
+    excess = (alpha - start) @ y
+    way = -np.sign(excess) * y
+    order = np.argsort((alpha == 0) | (alpha == C), kind="stable")
+    room = np.where(way > 0, C - alpha, alpha)[order]
+    alpha[order] += way[order] * np.clip(abs(excess) - (np.cumsum(room) - room), 0, room)
+    return np.clip(alpha, 0, C)

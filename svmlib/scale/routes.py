@@ -1,0 +1,120 @@
+"""The two ways to an optimum: with the whole kernel matrix, or a part at a time."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..maths.arrays import Array
+from ..maths.certificate import certify
+from ..maths.dual import Dual, LinearDual, UnboundedError
+from ..maths.problems import Problem
+from ..maths.training import polish
+from .gram import is_built_in, is_sparse
+from .interior import interior_point, rounds_it_costs
+from .large_dual import LargeDual
+from .source import Source
+from .stepping import Stepper
+from .working_set import improve
+
+Report = Callable[[int, float, float], object]  # takes the steps, the KKT violation and the gap
+
+
+class Found(NamedTuple):
+    dual: Dual
+    alpha: Array
+    E: Array
+    convex: bool
+
+
+def has_shortcut(source: Source, problem: Problem, stepper: Stepper) -> bool:
+    """An interior point would not count towards a limit on steps, so such a limit rules it out."""
+    return source.is_linear and bool(np.isfinite(problem.C).all()) and not stepper.is_limited
+
+
+def exactly(source: Source, problem: Problem, stepper: Stepper) -> Found:
+    """Solve to rounding error, as `train` does."""
+    point, y, C, p, start = problem
+    K, X = source.matrix(), source.X
+    convex = source.is_convex(K)
+    K = K if len(K) == len(point) else K[np.ix_(point, point)]
+    if not convex and np.isinf(C).any():
+        raise ValueError(f"{source.kernel} is not a valid kernel here, so it needs a finite C.")
+    narrow = source.is_linear and not is_sparse(X) and X.shape[1] < len(X) / 2
+    dual = LinearDual(X[point], K, y, C, p) if narrow else Dual(K, y, C, p)
+    if narrow and len(y) > 200 and has_shortcut(source, problem, stepper):
+        start = interior_point(X, problem, source.each, stepper.heed)
+    alpha = stepper.solve(dual, start, 0, 10_000 + 200 * len(y))
+    alpha = alpha if stepper.spent else polish(dual, alpha)
+    return Found(dual, alpha, dual.errors(alpha), convex)
+
+
+class ByParts:
+    """Solves until the KKT violation and the duality gap are both ≤ tol.
+
+    float32 is twice as quick, but each change in α adds its rounding to the errors E. Once that
+    matters, they are computed afresh in float64. Later changes are small, so they add little.
+    """
+
+    def __init__(self, source: Source, problem: Problem, stepper: Stepper, tol: float, report: Report | None) -> None:
+        self.source, self.problem, self.stepper = source, problem, stepper
+        self.tol, self.report, self.due = tol, report, time.monotonic() + 1
+        coarse = is_built_in(source.kernel) and not source.is_linear
+        self.dual = LargeDual(problem, source, np.float32 if coarse else np.float64)
+        if self.dual.gram.noise > 1e-4:  # points too many σ apart for float32
+            self.dual = LargeDual(problem, source, np.float64)
+        self.alpha = problem.start.copy()
+        self.E, self.sure = self.dual.errors(self.alpha), np.zeros(len(problem.y))
+        # With the linear kernel, try SMO only for as long as an interior point would take.
+        shortcut = has_shortcut(source, problem, stepper)
+        self.patience = rounds_it_costs(source.X) if shortcut else np.inf
+
+    @property
+    def doubt(self) -> float:
+        """How far float32 may have put E out, since it was last computed in float64."""
+        return self.dual.noise(self.alpha - self.sure) if self.dual.dtype is np.float32 else 0
+
+    def go_on(self, violation: float) -> bool:
+        dual, alpha = self.dual, self.alpha
+        if self.report and time.monotonic() > self.due:
+            self.report(self.stepper.steps, violation, certify(dual, alpha, self.E).gap)
+            self.due = time.monotonic() + 1
+        if dual.dtype is np.float64 and dual.noise(alpha) > 0.1 * np.abs(dual.p).max() > 0:
+            raise UnboundedError("The multipliers are so large that rounding swamps the scores.")
+        self.patience -= 1
+        return self.patience >= 0 and not self.stepper.spent and self.doubt < DOUBT * violation
+
+    def refresh(self, for_good: bool) -> None:
+        fine = LargeDual(self.problem, self.source if for_good else replace(self.source, cache_bytes=0), np.float64)
+        fine.largest = self.dual.largest
+        self.E, self.sure = fine.errors(self.alpha), self.alpha.copy()
+        self.dual = fine if for_good else self.dual
+
+    def run(self) -> Found:
+        aim, refreshed = 0.7 * self.tol, 0
+        while True:
+            violation = improve(self.dual, self.alpha, self.E, aim, self.stepper, self.go_on)
+            stuck = violation > aim
+            if self.stepper.spent:
+                break
+            if stuck and self.patience < 0:
+                self.alpha = interior_point(self.source.X, self.problem, self.source.each, self.stepper.heed)
+                self.E, self.patience = self.dual.errors(self.alpha), np.inf
+            elif self.dual.dtype is np.float32 and (stuck or self.doubt > NOISE * aim):
+                refreshed += 1
+                self.refresh(for_good=refreshed > REFRESH)
+            elif stuck or violation <= self.dual.noise(self.alpha - self.sure) / 100 or self.is_close(aim):
+                break
+            else:
+                aim = violation / 3
+        return Found(self.dual, self.alpha, self.E, self.source.is_convex(n=self.dual.gram.shape[0]))
+
+    def is_close(self, aim: float) -> bool:
+        """A gap is relative, so where the optimum is 0 it never closes. Do not chase it for ever."""
+        return certify(self.dual, self.alpha, self.E).gap <= 0.9 * self.tol or aim < 1e-5 * self.tol
+
+NOISE = 0.7
+DOUBT = 4
+REFRESH = 2
