@@ -41,7 +41,7 @@ class Tail(io.TextIOBase):
         return len(text)
 
 
-def run(shell: Shell, source: str, is_test: bool) -> dict[str, Any]:
+def run(shell: Any, source: str, is_test: bool) -> dict[str, Any]:
     """Run a cell. A test's last line is its score."""
     output, score = Tail(), None
     try:

@@ -40,7 +40,7 @@ class HandIn:
 
     def work(self, task: Task) -> list[Cell]:
         """Return what the student wrote for an exercise."""
-        starter = task.cells.get("work", {}).get("source")
+        starter = task.cells["work"].source if "work" in task.cells else ""
         cells = self.of(task, "answer", "work", "own")
         return [cell for cell in cells if not cell.is_blank and cell.source != starter]
 

@@ -24,7 +24,9 @@ class Problem(NamedTuple):
 def classification(y: Array, C: Array) -> Problem:
     """Each point wants yᵢ f(xᵢ) ≥ 1, and pays Cᵢ for each unit that it falls short."""
     n = len(y)
-    return Problem(np.arange(n), np.asarray(y, float), np.full(n, C, float), np.ones(n), np.zeros(n))
+    return Problem(
+        np.arange(n), np.asarray(y, float), np.full(n, C, float), np.ones(n), np.zeros(n)
+    )
 
 
 def regression(t: Array, C: Array, epsilon: float) -> Problem:

@@ -67,7 +67,8 @@ def solve(
             break
         m = len(dual.free(alpha))
         if m <= NEWTON_ROWS:  # each step costs m³; the longer SMO struggles, the more are worth it
-            alpha = newton_steps(dual, alpha, E, most=2 + rounds * 10**8 // (m + 1) ** 3)
+            budget = rounds * (10**7 if tol else 10**8)
+            alpha = newton_steps(dual, alpha, E, most=2 + budget // (m + 1) ** 3)
     # A multiplier that rounding left just off its wall would pass for free, and would decide b.
     hair = 1e-13 * np.minimum(alpha.max(), dual.C)
     return np.where(alpha < hair, 0, np.where(alpha > dual.C - hair, dual.C, alpha))

@@ -15,10 +15,10 @@ class RowCache:
         n = gram.shape[1]
         size = min(n, room // (n * np.dtype(dtype).itemsize)) if gram.cost >= CHEAP else 0
         self.gram, self.each, self.clock = gram, each, 0
-        self.held = np.empty((size, n), dtype)  # takes up memory only as it fills
+        self.held: Array = np.empty((size, n), dtype)  # takes up memory only as it fills
         self.slot = np.full(n, -1)  # where each point's row is held
         self.owner = np.full(size, -1)
-        self.used = np.zeros(size, int)
+        self.used = np.arange(-size, 0)  # when each slot was last used; the first are filled first
 
     def row_sum(self, rows: Array, u: Array) -> Array:
         """Return Σₖ uₖ K[rowsₖ, :], for distinct rows."""
@@ -30,7 +30,9 @@ class RowCache:
         self.used[slots[found]] = self.clock
         total = self.held_sum(slots[found], u[found].astype(self.held.dtype))
 
-        free = np.argsort(self.used, kind="stable")[: len(new)]
+        if not len(new):
+            return total
+        free = np.argpartition(self.used, min(len(new), len(self.used) - 1))[: len(new)]
         self.slot[self.owner[free][self.owner[free] >= 0]] = -1
         self.owner[free], self.used[free] = new[: len(free)], self.clock
         self.slot[new[: len(free)]] = free

@@ -29,13 +29,16 @@ class PlainDual(NamedTuple):
     C: Array
 
 
-OPTIONS = {"error_model": "numpy"}  # without checks for division by zero, loops can use SIMD
+# Without checks for division by zero, loops can use SIMD.
+OPTIONS: dict[str, Any] = {"error_model": "numpy"}
 
 
 def lend(method: Callable[..., Any]) -> None:
     """Give a PlainDual one of Dual's methods."""
 
-    @overload_method(numba.types.BaseNamedTuple, method.__name__, strict=False, jit_options=OPTIONS)
+    options: dict[str, Any] = {"strict": False, "jit_options": OPTIONS}
+
+    @overload_method(numba.types.BaseNamedTuple, method.__name__, **options)
     @wraps(method)  # numba reads the signature
     def find(self: Any, *args: Any) -> Any:
         return method if self.instance_class is PlainDual else None
@@ -50,9 +53,12 @@ def compile_climb() -> Callable[..., int]:
     sources = b"".join(Path(str(module.__file__)).read_bytes() for module in (dual, pairs, smo))
     version = hashlib.sha256(sources).hexdigest()
 
-    def steps(K: Array, diagonal: Array, y: Array, C: Array, alpha: Array, E: Array, most: int, tol: float) -> int:
+    def steps(
+        K: Array, diagonal: Array, y: Array, C: Array, alpha: Array, E: Array, most: int, tol: float
+    ) -> int:
         assert version
-        return climb(PlainDual(K, diagonal, y, C), alpha, E, second_order, most, tol)
+        plain: Any = PlainDual(K, diagonal, y, C)
+        return climb(plain, alpha, E, second_order, most, tol)
 
     try:
         return numba.njit(steps, cache=True, nogil=True, **OPTIONS)

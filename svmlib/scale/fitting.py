@@ -5,9 +5,8 @@ import os
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
-
-import numpy as np
 
 from ..maths.arrays import Array
 from ..maths.certificate import Certificate, certify
@@ -20,7 +19,10 @@ from .source import Source
 from .stepping import Stepper
 from .threads import threads
 
+Job = tuple[Array, Problem]  # some rows of X, and the problem to solve on them
+
 EXACT_ROWS = 1000  # a fit with no more rows than this is polished to rounding error
+WHOLE = 500  # so few multipliers, as between two of many classes, are quickest solved whole
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,7 @@ class Solution:
     finished: bool
 
 
-def fit_each(
-    kernel: Any, X: Points, jobs: Iterable[tuple[Array, Problem]], settings: Settings
-) -> list[Solution]:
+def fit_each(kernel: Any, X: Points, jobs: Iterable[Job], settings: Settings) -> list[Solution]:
     """Solve each problem on its rows of X."""
     if is_built_in(kernel):
         require_memory(X, settings)
@@ -57,12 +57,12 @@ def fit_each(
         try:
             while batch := list(itertools.islice(jobs, 64)):
                 # Many problems go one to a thread. A few have each of their sums shared out.
-                apart = len(batch) > count and is_built_in(kernel)
+                heavy = len(batch[0][0]) ** 2 * (X.shape[1] + 50) > 5e7  # else threads only contend
+                apart = len(batch) > count and heavy and is_built_in(kernel)
                 room = int(settings.cache_bytes) // (count if apart else 1)
                 source = Source(kernel, X, room, each if is_built_in(kernel) and not apart else map)
-                solutions += (each if apart else map)(
-                    lambda job, source=source: fit(source.take(job[0]), job[1], settings, stop), batch
-                )
+                solve = partial(fit, source, settings, stop)
+                solutions += (each if apart else map)(solve, batch)
         finally:
             stop.set()
     return solutions
@@ -84,7 +84,8 @@ def require_memory(X: Points, settings: Settings) -> None:
         )
 
 
-def fit(source: Source, problem: Problem, settings: Settings, stop: threading.Event) -> Solution:
+def fit(source: Source, settings: Settings, stop: threading.Event, job: Job) -> Solution:
+    source, problem = source.take(job[0]), job[1]
     stepper, origin = Stepper(not settings.exact, settings.max_steps, stop), None
     if source.is_linear:
         X = source.X
@@ -93,13 +94,17 @@ def fit(source: Source, problem: Problem, settings: Settings, stop: threading.Ev
             origin = X.mean(axis=0, dtype=float)
         source = replace(source, X=X.astype(float, copy=False) if origin is None else X - origin)
     try:
-        if settings.exact:
+        if settings.exact or len(problem.y) <= WHOLE:
             dual, alpha, E, convex = exactly(source, problem, stepper)
         else:
-            dual, alpha, E, convex = ByParts(source, problem, stepper, settings.tol, settings.report).run()
+            dual, alpha, E, convex = ByParts(
+                source, problem, stepper, settings.tol, settings.report
+            ).run()
     except UnboundedError:
         small = settings.exact and not is_sparse(source.X) and len(problem.y) == len(source.X)
-        raise refusal(source.X if small else None, problem.y, problem.C.max(), source.kernel) from None
+        raise refusal(
+            source.X if small else None, problem.y, problem.C.max(), source.kernel
+        ) from None
 
     beta, b = problem.coefficients(alpha), dual.bias(alpha, E)
     w = beta @ source.X if source.is_linear else None

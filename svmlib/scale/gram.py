@@ -20,7 +20,7 @@ class Gram(ABC):
 
     noise = EPSILON  # the rounding error of an entry, as a share of ‖φ(z)‖ ‖φ(x)‖
     cost = 1000  # of an entry, in multiplications
-    whole_rows = False  # whether taking some of the columns costs as much as taking all
+    whole_rows = False  # if so, the only slice of the columns that it takes is all of them
     shape: tuple[int, int]
 
     @abstractmethod
@@ -66,12 +66,21 @@ class Products(Gram):
         self.noise = float(np.finfo(dtype).eps) * max(1, getattr(kernel, "degree", 1))
         self.whole_rows = is_sparse(X)
         self.cost = 1000 if self.whole_rows else X.shape[1]
-        self.transposed = self.X.T.tocsr() if self.whole_rows else None
+        if self.whole_rows:
+            # A few columns, such as common words, cause most of the work. Make those dense.
+            counts = np.bincount(self.X.indices, minlength=X.shape[1])
+            common = counts > DENSE_SHARE * 2 * X.shape[0]
+            self.common = dense(self.Z[:, common]), dense(self.X[:, common])
+            self.Z, self.X = self.Z[:, ~common], self.X[:, ~common]
+            self.transposed = self.X.T.tocsr()
 
     def products(self, rows: Rows, columns: Rows) -> Array:
-        everything = isinstance(columns, slice) and columns.indices(self.shape[1])[:2] == (0, self.shape[1])
-        right = self.transposed if self.whole_rows and everything else self.X[columns].T
-        return dense(self.Z[rows] @ right)
+        if not self.whole_rows:
+            return self.Z[rows] @ self.X[columns].T
+        right = self.transposed if isinstance(columns, slice) else self.X[columns].T
+        P = dense(self.Z[rows] @ right)
+        P += self.common[0][rows] @ self.common[1][columns].T
+        return P
 
     def block(self, rows: Rows, columns: Rows) -> Array:
         P = self.products(rows, columns)
@@ -98,7 +107,9 @@ class Bumps(Products):
             Z = self.Z[rows].copy()
             Z[:, -2], Z[:, -1] = 1, self.u[rows]
             P = Z @ self.X[columns].T
-        least = -60 if P.dtype == np.float32 else -600  # below this lie numbers that are slow to use
+        least = (
+            -60 if P.dtype == np.float32 else -600
+        )  # below this lie numbers that are slow to use
         if 2 * self.reach > -least:
             np.maximum(P, least, out=P)
         return np.exp(P, out=P)

@@ -39,12 +39,13 @@ class Iterate(NamedTuple):
 
 
 def rounds_it_costs(X: Points) -> float:
-    """Return how many rounds of the working set to try first. They are often enough for a wide X."""
+    """Return how many rounds of the working set to try first. For a wide X they often suffice."""
     n, m = X.shape
     if m > MAX_FEATURES:
         return np.inf
-    rounds = 0.1 * (n * m**2 + 4 * m**3) / (3e6 + 0.7 * (X.nnz if is_sparse(X) else n * m) + 5000 * m)
-    return rounds / 3 if rounds > n / 100 else 0
+    # Both in multiplications: some fifteen Newton steps, and a round's block, steps and scores.
+    rounds = 15 * (n + m) * m**2 / (5e7 + 1e5 * m + 12 * (X.nnz if is_sparse(X) else n * m))
+    return rounds if rounds > n / 100 else 0
 
 
 def interior_point(X: Points, problem: Problem, each: Each, heed: Callable[[], None]) -> Array:
@@ -56,7 +57,7 @@ def interior_point(X: Points, problem: Problem, each: Each, heed: Callable[[], N
         for _ in range(100):
             heed()
             W = p @ now.alpha - now.wb[:-1] @ now.wb[:-1] / 2
-            if now.gap < 1e-9 * max(abs(W), 1e-9 * C.sum()):
+            if now.gap < 1e-9 * max(abs(W), 1e-4 * now.alpha.sum()):
                 break
             try:
                 newton = newtons_method(X, problem, now, each)
@@ -69,7 +70,7 @@ def interior_point(X: Points, problem: Problem, each: Each, heed: Callable[[], N
                 break
             now = then
     # A multiplier that is nearer to a wall than that wall's price is to 0 belongs on the wall.
-    unit = np.minimum(C, now.alpha.max()) / (np.abs(p).mean() or abs(now.wb[-1]) or 1)
+    unit = np.minimum(C, now.alpha.max()) / (np.abs(p).mean() or 1 + abs(now.wb[-1]))
     alpha = np.where(now.alpha < now.z * unit, 0, np.where(now.s < now.xi * unit, C, now.alpha))
     return rebalanced(np.clip(alpha, 0, C), problem)
 

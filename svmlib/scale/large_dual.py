@@ -18,6 +18,7 @@ class LargeDual(Dual):
         self.y, self.C, self.p = problem.y, problem.C, problem.p
         self.gram = source.gram(dtype)
         self.largest = 0.0  # of the Kᵢᵢ seen so far
+        self.rows_computed = 0
         self.empty_cache()
 
     def empty_cache(self) -> None:
@@ -30,6 +31,7 @@ class LargeDual(Dual):
         if self.source.is_linear:  # go through w, and need no row of K
             g = X @ (beta[rows] @ X[rows] if 4 * len(rows) < len(beta) else beta @ X)
         else:
+            self.rows_computed += int((self.cache.slot[rows] < 0).sum())
             g = self.cache.row_sum(rows, beta[rows])
         if not np.isfinite(g).all():
             raise overflow(self.source.kernel)
@@ -51,10 +53,17 @@ class LargeDual(Dual):
         points, point = np.unique(self.problem.point[active], return_inverse=True)
         problem = Problem(point, *(term[active] for term in self.problem[1:]))
         if len(points) == len(point):  # so that `scores` need not reorder them
-            points, problem = self.problem.point[active], problem._replace(point=np.arange(len(point)))
+            points, problem = (
+                self.problem.point[active],
+                problem._replace(point=np.arange(len(point))),
+            )
         return LargeDual(problem, self.source.take(points), self.dtype)
 
     def noise(self, alpha: Array) -> float:
         """Estimate the rounding error in a score."""
-        spread = self.gram.noise * self.largest * float(np.linalg.norm(alpha))
+        spread = (
+            max(self.gram.noise, float(np.finfo(self.dtype).eps))
+            * self.largest
+            * float(np.linalg.norm(alpha))
+        )
         return spread + EPSILON * float(np.abs(self.p).max())

@@ -12,7 +12,7 @@ from ..maths.certificate import certify
 from ..maths.dual import Dual, LinearDual, UnboundedError
 from ..maths.problems import Problem
 from ..maths.training import polish
-from .gram import is_built_in, is_sparse
+from .gram import is_sparse
 from .interior import interior_point, rounds_it_costs
 from .large_dual import LargeDual
 from .source import Source
@@ -58,12 +58,13 @@ class ByParts:
     matters, they are computed afresh in float64. Later changes are small, so they add little.
     """
 
-    def __init__(self, source: Source, problem: Problem, stepper: Stepper, tol: float, report: Report | None) -> None:
+    def __init__(
+        self, source: Source, problem: Problem, stepper: Stepper, tol: float, report: Report | None
+    ) -> None:
         self.source, self.problem, self.stepper = source, problem, stepper
         self.tol, self.report, self.due = tol, report, time.monotonic() + 1
-        coarse = is_built_in(source.kernel) and not source.is_linear
-        self.dual = LargeDual(problem, source, np.float32 if coarse else np.float64)
-        if self.dual.gram.noise > 1e-4:  # points too many σ apart for float32
+        self.dual = LargeDual(problem, source, np.float32 if source.suits_float32() else np.float64)
+        if self.dual.gram.noise > 1e-4:  # the points are too many σ apart
             self.dual = LargeDual(problem, source, np.float64)
         self.alpha = problem.start.copy()
         self.E, self.sure = self.dual.errors(self.alpha), np.zeros(len(problem.y))
@@ -77,6 +78,7 @@ class ByParts:
         return self.dual.noise(self.alpha - self.sure) if self.dual.dtype is np.float32 else 0
 
     def go_on(self, violation: float) -> bool:
+        """Called before each round."""
         dual, alpha = self.dual, self.alpha
         if self.report and time.monotonic() > self.due:
             self.report(self.stepper.steps, violation, certify(dual, alpha, self.E).gap)
@@ -84,37 +86,46 @@ class ByParts:
         if dual.dtype is np.float64 and dual.noise(alpha) > 0.1 * np.abs(dual.p).max() > 0:
             raise UnboundedError("The multipliers are so large that rounding swamps the scores.")
         self.patience -= 1
-        return self.patience >= 0 and not self.stepper.spent and self.doubt < DOUBT * violation
+        return self.patience >= 0 and not self.stepper.spent and self.doubt < 4 * violation
 
     def refresh(self, for_good: bool) -> None:
-        fine = LargeDual(self.problem, self.source if for_good else replace(self.source, cache_bytes=0), np.float64)
+        """Compute E in float64, and perhaps keep to float64 from now on."""
+        fine = LargeDual(
+            self.problem,
+            self.source if for_good else replace(self.source, cache_bytes=0),
+            np.float64,
+        )
         fine.largest = self.dual.largest
         self.E, self.sure = fine.errors(self.alpha), self.alpha.copy()
         self.dual = fine if for_good else self.dual
 
     def run(self) -> Found:
-        aim, refreshed = 0.7 * self.tol, 0
+        aim, refreshed = 0.7 * min(self.tol, 1), 0  # the rest of tol is for rounding
         while True:
             violation = improve(self.dual, self.alpha, self.E, aim, self.stepper, self.go_on)
             stuck = violation > aim
             if self.stepper.spent:
                 break
             if stuck and self.patience < 0:
-                self.alpha = interior_point(self.source.X, self.problem, self.source.each, self.stepper.heed)
+                self.alpha = interior_point(
+                    self.source.X, self.problem, self.source.each, self.stepper.heed
+                )
                 self.E, self.patience = self.dual.errors(self.alpha), np.inf
-            elif self.dual.dtype is np.float32 and (stuck or self.doubt > NOISE * aim):
+            elif self.dual.dtype is np.float32 and (stuck or self.doubt > aim / 2):
                 refreshed += 1
-                self.refresh(for_good=refreshed > REFRESH)
-            elif stuck or violation <= self.dual.noise(self.alpha - self.sure) / 100 or self.is_close(aim):
+                self.refresh(
+                    for_good=refreshed > 2
+                )  # if that has not cured it, float32 will never do
+            elif stuck or not violation or self.is_close(aim):
                 break
             else:
                 aim = violation / 3
-        return Found(self.dual, self.alpha, self.E, self.source.is_convex(n=self.dual.gram.shape[0]))
+        return Found(
+            self.dual, self.alpha, self.E, self.source.is_convex(n=self.dual.gram.shape[0])
+        )
 
     def is_close(self, aim: float) -> bool:
-        """A gap is relative, so where the optimum is 0 it never closes. Do not chase it for ever."""
-        return certify(self.dual, self.alpha, self.E).gap <= 0.9 * self.tol or aim < 1e-5 * self.tol
-
-NOISE = 0.7
-DOUBT = 4
-REFRESH = 2
+        certificate = certify(self.dual, self.alpha, self.E)
+        # A gap is relative, so at an optimum of 0, which a one-class SVM can have, it never closes.
+        zero = not self.problem.p.any() and abs(certificate.dual) < aim * self.alpha.sum() / 100
+        return certificate.gap <= 0.9 * self.tol or zero or aim < 1e-12

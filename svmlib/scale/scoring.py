@@ -41,7 +41,10 @@ def row_sum(gram: Gram, rows: Array, u: Array, each: Each, keep: Any = None) -> 
 
     share = each if len(rows) * gram.shape[1] * (1 + gram.cost / 32) > WORTH_SHARING else map
     for band in cut(len(rows), 8 * height):  # a band at a time, to bound what waits in memory
-        heights = [slice(band.start + s.start, band.start + s.stop) for s in cut(band.stop - band.start, height)]
+        heights = [
+            slice(band.start + s.start, band.start + s.stop)
+            for s in cut(band.stop - band.start, height)
+        ]
         tiles = [(some, columns) for columns in cut(gram.shape[1], width) for some in heights]
         for (_, columns), part in zip(tiles, share(tile, tiles), strict=True):
             total[columns] += part

@@ -8,7 +8,7 @@ import numpy as np
 from ..maths.arrays import Array
 from ..maths.kernels import Gaussian, Linear, is_valid
 from .gram import Gram, Points, Stored, gram_of
-from .kernels import Power, Precomputed
+from .kernels import OfProducts, Power, Precomputed
 from .scoring import overflow
 from .threads import Each
 
@@ -31,6 +31,15 @@ class Source:
         everything = len(rows) == self.X.shape[0] and (np.diff(rows) > 0).all()
         return self if everything else replace(self, X=self.X[rows])
 
+    def suits_float32(self) -> bool:
+        """Whether we compute this kernel's values ourselves, and they are within float32's range."""
+        if not isinstance(self.kernel, OfProducts):
+            return isinstance(self.kernel, Gaussian) and 1e-15 < self.kernel.sigma < 1e15
+        with np.errstate(all="ignore"):
+            product = np.array([max(self.X.max(), -self.X.min())], float) ** 2 * self.X.shape[1]
+            sizes = np.abs([product, self.kernel.of_products(product.copy())])
+        return bool(((sizes > 1e-20) & (sizes < 1e20)).all())
+
     def gram(self, dtype: type) -> Gram:
         if self.rows is not None:
             return Stored(self.X, self.rows)
@@ -52,4 +61,6 @@ class Source:
         if isinstance(self.kernel, Power) and self.kernel.coef0 >= 0:
             return True
         K = self.take(np.arange(0, n, 1 + n // 500)).matrix() if K is None else K
-        return is_valid(self.kernel, K, float(np.finfo(np.result_type(self.X.dtype, np.float32)).eps))
+        return is_valid(
+            self.kernel, K, float(np.finfo(np.result_type(self.X.dtype, np.float32)).eps)
+        )

@@ -1,7 +1,7 @@
 """Solve a large dual a few hundred multipliers at a time.
 
-It is SMO's idea on a larger scale: choose the multipliers that break the KKT conditions most, give
-the solver the small dual in those alone, and then bring every error up to date.
+It is SMO's idea on a larger scale: choose multipliers that break the KKT conditions, give the
+solver the small dual in those alone, and then bring every error up to date.
 """
 
 from collections.abc import Callable
@@ -12,63 +12,75 @@ from ..maths.arrays import EPSILON, Array
 from .large_dual import LargeDual
 from .stepping import Stepper
 
-SIZE = 256
-LEAST = 128
-INNER = 0.3
-KEEP = 0.6
-REVISIT = 2
-SHARE = 0.6
+SIZE = 384  # of a working set: its block of K then stays in the processor's cache
 PATIENCE = 20  # rounds without progress after which only rounding is left
 
 
-def extremes(E: Array, allowed: Array, k: int) -> Array:
-    """Return up to k of the allowed rows, those with the least E."""
-    rows = np.flatnonzero(allowed)
-    return rows if len(rows) <= k else rows[np.argpartition(E[rows], k)[:k]]
-
-
-def choose(up: Array, down: Array, E: Array, kept: Array, size: int) -> Array:
-    """Return the multipliers that are kept from the last set, and the worst of the others."""
-    up, down = up.copy(), down.copy()
-    up[kept] = down[kept] = False
-    rising = extremes(E, up, (size - len(kept)) // 2)
-    down[rising] = False
-    return np.concatenate([rising, extremes(-E, down, size - len(kept) - len(rising)), kept])
-
-
 def improve(
-    dual: LargeDual, alpha: Array, E: Array, tol: float, stepper: Stepper, go_on: Callable[[float], bool]
+    dual: LargeDual,
+    alpha: Array,
+    E: Array,
+    tol: float,
+    stepper: Stepper,
+    go_on: Callable[[float], bool],
 ) -> float:
-    """Change α and E until the KKT violation is ≤ tol, or it is no use. Return the violation."""
-    n, kept, moved, idle = len(alpha), np.zeros(0, int), 0, 0
-    size = min(SIZE, max(LEAST, n // 8))
+    """Change α and E until the KKT violation is ≤ tol, or that is no use. Return the violation."""
+    n, kept, idle = len(alpha), np.zeros(0, int), 0
+    size = min(SIZE, max(128, n // 8))
     while True:
-        up, down = dual.movable(alpha)
-        low, high = E.min(where=up, initial=np.inf), E.max(where=down, initial=-np.inf)
+        up, down = (np.flatnonzero(mask) for mask in dual.movable(alpha))
+        E_up, E_down = E[up], E[down]
+        low, high = E_up.min(initial=np.inf), E_down.max(initial=-np.inf)
         violation = max(0.0, high - low)
         if violation <= tol or idle > PATIENCE or not go_on(violation):
             return violation
 
-        # Once the same multipliers keep coming back, leave out those that rest at a wall.
-        if moved > REVISIT * np.count_nonzero(alpha) + size:
-            active = np.flatnonzero((up & (E <= high)) | (down & (E >= low)))
-            if size < len(active) < SHARE * n:
+        # Once the same rows of K are being computed again and again, make them shorter: for a
+        # while, leave out the multipliers that are content at their walls.
+        if dual.rows_computed > 2 * np.count_nonzero(alpha) + size:
+            active = distinct(n, up[E_up <= high], down[E_down >= low])
+            if size < len(active) < 0.6 * n:
                 dual.empty_cache()  # there is room for only one
-                found = alpha[active]
-                improve(dual.shrunk(active), found, E[active], max(tol / 2, violation * DEEP), stepper, go_on)
+                found, aim = alpha[active], max(tol / 2, violation / 10)
+                improve(dual.shrunk(active), found, E[active], aim, stepper, go_on)
                 idle += not move(dual, alpha, E, active, found)
                 continue
 
-        chosen = choose(up, down, E, kept, size) if n > size else np.arange(n)
+        chosen = choose(up, down, E, (low + high) / 2, kept, size)
         part = dual.part(chosen, alpha, E)
-        # Far from the end, the other multipliers will soon undo any fine work on these.
-        found = stepper.solve(part, alpha[chosen], max(tol / 2, violation * INNER * (n > size)), 20 * size)
-        moved += np.count_nonzero(found != alpha[chosen])
+        # Far from the end, the other multipliers would soon undo any fine work on these.
+        found = stepper.solve(part, alpha[chosen], max(tol / 2, 0.3 * violation), 20 * size)
         idle = 0 if move(dual, alpha, E, chosen, found) else idle + 1
         # Free multipliers lean on one another. If all were replaced, the sets would see-saw.
-        kept = chosen[part.free(found)][: int(size * KEEP)]
+        kept = chosen[part.free(found)][: size // 2]
 
-DEEP = 0.01
+
+def choose(up: Array, down: Array, E: Array, middle: float, kept: Array, size: int) -> Array:
+    """Return a working set: violators that can go up, as many that can go down, and those kept."""
+    fresh, k = np.ones(len(E), bool), (size - len(kept)) // 2
+    fresh[kept] = False
+    up, down = up[fresh[up]], down[fresh[down]]
+    rising, falling = violators(up, E[up], middle, k), violators(down, -E[down], -middle, k)
+    return np.concatenate([distinct(len(E), rising, falling), kept])
+
+
+def violators(rows: Array, E: Array, limit: float, k: int) -> Array:
+    """Choose k of these rows: those with the least E, and a sample of all that are below a limit.
+
+    The very worst are often neighbours, and then moving one of them would satisfy the rest.
+    """
+    if len(rows) <= k:
+        return rows
+    below = rows[E < limit]
+    sample = below[:: 1 + 2 * len(below) // k]
+    worst = k - len(sample)
+    return np.concatenate([rows[np.argpartition(E, worst)[:worst]], sample])
+
+
+def distinct(n: int, *rows: Array) -> Array:
+    marked = np.zeros(n, bool)
+    marked[np.concatenate(rows)] = True
+    return np.flatnonzero(marked)
 
 
 def move(dual: LargeDual, alpha: Array, E: Array, chosen: Array, found: Array) -> bool:

@@ -1,0 +1,105 @@
+"""The problems that the fit benchmarks use. SVMLIB_REFERENCE_DATA names a folder with real sets."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import ndimage, sparse
+from sklearn import datasets
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.preprocessing import minmax_scale, scale
+
+Data = tuple[Any, Any]
+
+
+class Case(NamedTuple):
+    name: str
+    data: Data
+    options: dict[str, Any]
+    estimator: str = "SVC"
+
+
+def pictures(n: int, seed: int) -> Data:
+    """Digits blown up to 28 × 28 and jogged about: a stand-in for MNIST."""
+    (X, y), rng = datasets.load_digits(return_X_y=True), np.random.default_rng(seed)
+    rows = rng.integers(len(X), size=n)
+    large = (ndimage.zoom(X[row].reshape(8, 8) / 16, 3.5, order=1) for row in rows)
+    moved = [ndimage.shift(image, rng.normal(0, 1.5, 2), order=1).ravel() for image in large]
+    return np.array(moved), y[rows]
+
+
+def documents(n: int, words: int, length: int) -> Data:
+    """Sparse word counts that follow Zipf's law: a stand-in for text."""
+    rng = np.random.default_rng(0)
+    y = rng.integers(2, size=n)
+    drawn = (rng.zipf(1.2, (n, length)) + y[:, None] * (rng.random((n, length)) < 0.05)) % words
+    counts = sparse.csr_matrix((np.ones(drawn.size), (np.arange(n).repeat(length), drawn.ravel())))
+    return TfidfTransformer().fit_transform(counts), y
+
+
+def reference(name: str) -> Iterator[Data]:
+    """Yield a public set, if it is at hand."""
+    path = Path(os.environ.get("SVMLIB_REFERENCE_DATA", ""), name)
+    if path.is_file() and path.suffix != ".csv":
+        yield datasets.load_svmlight_file(path)
+    elif path.is_file():
+        wine = name.startswith("wine")
+        table = np.loadtxt(path, delimiter=";" if wine else ",", skiprows=int(wine))
+        yield table[:, :-1], table[:, -1]
+
+
+def small() -> Iterator[Case]:
+    X, y = datasets.load_breast_cancer(return_X_y=True)
+    moons = datasets.make_moons(1000, noise=0.3, random_state=0)
+    yield Case("iris", datasets.load_iris(return_X_y=True), {})
+    yield Case("breast cancer", (scale(X), y), {})
+    yield Case("breast cancer", (scale(X), y), {"kernel": "linear"})
+    yield Case("breast cancer, unscaled", (X, y), {"kernel": "linear"})
+    yield Case("moons", moons, {})
+    yield Case("moons", moons, {"nu": 0.2}, "OneClassSVM")
+    yield Case("diabetes", datasets.load_diabetes(return_X_y=True), {"C": 100}, "SVR")
+
+
+def tuned() -> Iterator[Case]:
+    """The solver's constants were chosen on these."""
+    yield Case("digits", datasets.load_digits(return_X_y=True), {})
+    variants: list[dict[str, Any]] = [{}, {"C": 100}, {"kernel": "linear"}, {"kernel": "poly"}]
+    for data in reference("phoneme.csv"):
+        yield from (Case("phoneme", data, options) for options in variants)
+    for X, y in reference("a1a.t"):
+        yield from (Case("adult", (X[:10_000].toarray(), y[:10_000]), o) for o in variants)
+    X, y = pictures(5000, seed=0)
+    yield Case("pictures, odd or even", (X, y % 2), {})
+    yield Case("pictures, odd or even", (X, y % 2), {"kernel": "linear", "C": 0.1})
+    yield Case("pictures, ten classes", (X, y), {"C": 10})
+    moons = datasets.make_moons(20_000, noise=0.3, random_state=0)
+    yield from (Case("moons", moons, options) for options in variants[:2])
+    clusters = datasets.make_classification(8000, n_informative=8, flip_y=0.05, random_state=0)
+    yield Case("clusters", clusters, {"C": 10})
+    yield Case("clusters", clusters, {"nu": 0.2}, "OneClassSVM")
+    friedman = datasets.make_friedman1(6000, noise=1, random_state=0)
+    yield from (Case("Friedman 1", friedman, o, "SVR") for o in ({"C": 10}, variants[2]))
+    yield Case("documents, sparse", documents(5000, 20_000, 80), {})
+
+
+def set_aside() -> Iterator[Case]:
+    """These were first run after the constants were fixed."""
+    for X, y in reference("svmguide1.t"):
+        yield Case("astroparticles, unscaled", (X.toarray(), y), {"gamma": 0.25})
+        yield Case("astroparticles", (minmax_scale(X.toarray(), (-1, 1)), y), {"C": 0.01})
+    for X, y in reference("winequality-red.csv"):
+        yield Case("red wine", (scale(X), y), {"C": 30}, "SVR")
+        yield Case("red wine, six classes", (scale(X), y), {"kernel": "linear", "C": 10})
+    for X, y in reference("a1a.t"):
+        yield Case("other adults, sparse", (X[-8000:], y[-8000:]), {"C": 0.1})
+    five = datasets.make_classification(9000, 40, n_informative=15, n_classes=5, random_state=1)
+    yield Case("five clusters", five, {})
+    yield Case("five clusters", five, {"kernel": "poly", "coef0": 1})
+    hastie = datasets.make_hastie_10_2(12_000, random_state=1)
+    yield Case("Hastie 10.2", hastie, {"C": 1000})
+    yield Case("Hastie 10.2", hastie, {"nu": 0.5}, "OneClassSVM")
+    X, t = datasets.make_friedman3(8000, noise=0.1, random_state=1)
+    yield Case("Friedman 3", (scale(X), t), {}, "SVR")
+    yield Case("other documents, sparse", documents(3000, 50_000, 200), {"kernel": "linear"})
