@@ -81,16 +81,18 @@ def tuned() -> Iterator[Case]:
     yield Case("clusters", clusters, {"nu": 0.2}, "OneClassSVM")
     friedman = datasets.make_friedman1(6000, noise=1, random_state=0)
     yield from (Case("Friedman 1", friedman, o, "SVR") for o in ({"C": 10}, variants[2]))
+    for X, y in reference("winequality-red.csv"):
+        yield Case("red wine", (scale(X), y), {"C": 30}, "SVR")
+    yield Case("Hastie 10.2", datasets.make_hastie_10_2(12_000, random_state=1), {"C": 1000})
     yield Case("documents, sparse", documents(5000, 20_000, 80), {})
 
 
 def set_aside() -> Iterator[Case]:
-    """These were first run after the constants were fixed."""
+    """No constant was chosen on these."""
     for X, y in reference("svmguide1.t"):
         yield Case("astroparticles, unscaled", (X.toarray(), y), {"gamma": 0.25})
         yield Case("astroparticles", (minmax_scale(X.toarray(), (-1, 1)), y), {"C": 0.01})
     for X, y in reference("winequality-red.csv"):
-        yield Case("red wine", (scale(X), y), {"C": 30}, "SVR")
         yield Case("red wine, six classes", (scale(X), y), {"kernel": "linear", "C": 10})
     for X, y in reference("a1a.t"):
         yield Case("other adults, sparse", (X[-8000:], y[-8000:]), {"C": 0.1})
@@ -98,8 +100,15 @@ def set_aside() -> Iterator[Case]:
     yield Case("five clusters", five, {})
     yield Case("five clusters", five, {"kernel": "poly", "coef0": 1})
     hastie = datasets.make_hastie_10_2(12_000, random_state=1)
-    yield Case("Hastie 10.2", hastie, {"C": 1000})
     yield Case("Hastie 10.2", hastie, {"nu": 0.5}, "OneClassSVM")
     X, t = datasets.make_friedman3(8000, noise=0.1, random_state=1)
     yield Case("Friedman 3", (scale(X), t), {}, "SVR")
+    rings = datasets.make_gaussian_quantiles(
+        n_samples=7000, n_features=6, n_classes=2, random_state=1
+    )
+    yield Case("nested spheres", rings, {"C": 300})
+    X, t = datasets.make_friedman2(4000, noise=20, random_state=1)
+    yield Case("Friedman 2", (scale(X), scale(t)), {"C": 50, "gamma": 1}, "SVR")
+    noisy = datasets.make_classification(3000, 60, n_informative=10, flip_y=0.2, random_state=1)
+    yield Case("noisy clusters", noisy, {"C": 100})
     yield Case("other documents, sparse", documents(3000, 50_000, 200), {"kernel": "linear"})

@@ -55,7 +55,7 @@ def gap(model: Any, case: Case) -> float:
 
 
 def compare(case: Case) -> tuple[float, float, float]:
-    """Print a row. Return scikit-learn's time, and our speed over the faster peer and in predict."""
+    """Print a row. Return scikit-learn's time, and our speed-ups in fit and in predict."""
     X, y = case.data
     # Intel has no one-class SVM, and leaves it to scikit-learn.
     kinds = [getattr(library, case.estimator, sklearn.svm.OneClassSVM) for library in LIBRARIES]
@@ -64,25 +64,22 @@ def compare(case: Case) -> tuple[float, float, float]:
     predict = best_time(models[1].predict, X[:2000]) / best_time(models[0].predict, X[:2000])
     gaps = " / ".join(f"{abs(gap(m, case)):.0e}".replace("nan", "–") for m in models)
     options = ", ".join(f"{name}={value}" for name, value in case.options.items())
-    print(
-        f"| {case.name}, {X.shape[0]:,} × {X.shape[1]:,} | {case.estimator}({options}) "
-        f"| {ours:,.{int(ours < 20)}f} | {plain / ours:.2f} | {intel / ours:.2f} | {predict:.1f} | {gaps} |",
-        flush=True,
-    )
+    data, model = f"{case.name}, {X.shape[0]:,} × {X.shape[1]:,}", f"{case.estimator}({options})"
+    speeds = f"{ours:,.{int(ours < 20)}f} | {plain / ours:.2f} | {intel / ours:.2f} | {predict:.1f}"
+    print(f"| {data} | {model} | {speeds} | {gaps} |", flush=True)
     return plain, min(plain, intel) / ours, predict
 
 
 def main() -> None:
     # The small ones come first, since a large fit loads numba and later ones would use it.
     for cases in (datasets.small, datasets.tuned, datasets.set_aside):
-        print(
-            f"\n{cases.__name__}\n| Data | Model | ms | Over scikit-learn | Over Intel | Predict | Gaps |"
-        )
+        print(f"\n{cases.__name__}")
+        print("| Data | Model | ms | Over scikit-learn | Over Intel | Predict | Gaps |")
         print("|---" * 7 + "|")
         sizeable = [row for row in map(compare, cases()) if row[0] > 100]
         _, fits, predictions = zip(*sizeable, strict=True)
         print(
-            f"Of {len(fits)} sizeable fits: {geometric_mean(fits):.1f} times the faster peer's speed, "
+            f"Of {len(fits)} sizeable: {geometric_mean(fits):.1f} times the faster peer's speed, "
             f"and {geometric_mean(predictions):.1f} times scikit-learn's in predict."
         )
     data = make_classification(4000, n_informative=8, random_state=2)

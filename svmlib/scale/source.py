@@ -32,7 +32,7 @@ class Source:
         return self if everything else replace(self, X=self.X[rows])
 
     def suits_float32(self) -> bool:
-        """Whether we compute this kernel's values ourselves, and they are within float32's range."""
+        """Whether we compute this kernel ourselves, and its values are in float32's range."""
         if not isinstance(self.kernel, OfProducts):
             return isinstance(self.kernel, Gaussian) and 1e-15 < self.kernel.sigma < 1e15
         with np.errstate(all="ignore"):

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..maths.arrays import EPSILON, Array
 from .large_dual import LargeDual
+from .leap import leap
 from .stepping import Stepper
 
 SIZE = 384  # of a working set: its block of K then stays in the processor's cache
@@ -25,7 +26,7 @@ def improve(
     go_on: Callable[[float], bool],
 ) -> float:
     """Change α and E until the KKT violation is ≤ tol, or that is no use. Return the violation."""
-    n, kept, idle = len(alpha), np.zeros(0, int), 0
+    n, kept, idle, rounds = len(alpha), np.zeros(0, int), 0, 0
     size = min(SIZE, max(128, n // 8))
     while True:
         up, down = (np.flatnonzero(mask) for mask in dual.movable(alpha))
@@ -46,6 +47,15 @@ def improve(
                 idle += not move(dual, alpha, E, active, found)
                 continue
 
+        # More free multipliers than a set can hold converge slowly, unless all move at once.
+        rounds += 1
+        if len(kept) == size // 2 and is_time_to_leap(dual, free := dual.free(alpha), rounds):
+            points, rounds = dual.problem.point[free], 0
+            K = dual.gram.block(points, points)
+            move(dual, alpha, E, free, leap(K, alpha[free], E[free], dual.y[free], dual.C[free]))
+            del K
+            continue
+
         chosen = choose(up, down, E, (low + high) / 2, kept, size)
         part = dual.part(chosen, alpha, E)
         # Far from the end, the other multipliers would soon undo any fine work on these.
@@ -53,6 +63,12 @@ def improve(
         idle = 0 if move(dual, alpha, E, chosen, found) else idle + 1
         # Free multipliers lean on one another. If all were replaced, the sets would see-saw.
         kept = chosen[part.free(found)][: size // 2]
+
+
+def is_time_to_leap(dual: LargeDual, free: Array, rounds: int) -> bool:
+    """A leap needs room for its block of K, and waits until rounds have cost as much as it will."""
+    entries = len(free) ** 2
+    return 8 * entries < dual.source.cache_bytes and rounds > 4 + entries / (1e5 + 20 * len(dual.y))
 
 
 def choose(up: Array, down: Array, E: Array, middle: float, kept: Array, size: int) -> Array:

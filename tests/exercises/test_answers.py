@@ -96,7 +96,7 @@ def test_a_notebooks_cell_checks_itself_and_the_project_finds_it(
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(own, "passed", {})
     nbformat.write(book, "05-smo.ipynb")
-    Path("broken.ipynb").write_text("[")
+    Path("broken.ipynb").write_bytes(b"[")
     my_answers()
     assert capsys.readouterr().out.startswith("Yours: pair_step\n")
 

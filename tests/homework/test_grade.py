@@ -192,7 +192,8 @@ def test_a_second_run_does_only_what_is_new_and_keeps_the_teachers_marks(
 @pytest.mark.skipif(sys.platform == "win32", reason="a test cannot press Ctrl-C there")
 def test_ctrl_c_ends_every_process_and_blames_no_student(week, perfect, tmp_path):
     go, waiting = tmp_path / "go", tmp_path / "waiting"
-    wait = f"import os\nopen({str(waiting)!r}, 'w').close()\nwhile not os.path.exists({str(go)!r}): pass"
+    wait = f"import os\nopen({str(waiting)!r}, 'w').close()\n"
+    wait += f"while not os.path.exists({str(go)!r}): pass"
     hand_in(perfect, tmp_path / "in/a" / NAME)
     with_own_cells(hand_in(perfect, tmp_path / "in/b" / NAME), smo_twins__answer=wait)
     options = [tmp_path / "in", "--assignment", week, "--out", tmp_path / "g.csv", "--jobs=1"]

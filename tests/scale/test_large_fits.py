@@ -24,6 +24,7 @@ from svmlib.scale.cache import RowCache
 from svmlib.scale.fitting import Settings, fit_each
 from svmlib.scale.gram import gram_of
 from svmlib.scale.kernels import Power, Precomputed, Tanh
+from svmlib.scale.leap import leap
 from svmlib.scale.scoring import scores
 
 KERNELS = {
@@ -194,3 +195,14 @@ def test_a_long_fit_reports_and_ctrl_c_ends_all_its_threads(classes):
     for thread in set(threading.enumerate()) - before:
         thread.join(30)
         assert not thread.is_alive()
+
+
+@given(seed=st.integers(0, 10**6), C=st.sampled_from([1.0, np.inf]))
+def test_a_leap_stays_feasible_and_climbs(seed, C):
+    rng = np.random.default_rng(seed)
+    X, y = rng.normal(size=(60, 3)).round(), rng.choice([-1.0, 1.0], 60)  # with repeated points
+    dual, alpha = Dual(Gaussian(1)(X, X), y, C), rng.uniform(0.01, 0.99, 60)
+    found = leap(dual.K, alpha, dual.errors(alpha), y, dual.C)
+    assert (found >= 0).all() and (found <= C).all()
+    assert found @ y == pytest.approx(alpha @ y, abs=1e-9)
+    assert dual.objective(found) > dual.objective(alpha)
