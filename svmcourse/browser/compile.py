@@ -67,6 +67,5 @@ def library(sources: str) -> list[str]:
         for name in old.namelist():
             new.writestr(zipfile.ZipInfo(name), old.read(name))
             if name.endswith(".py"):
-                cached = importlib.util.cache_from_source(name)
-                new.writestr(zipfile.ZipInfo(cached), bytecode(old.read(name), name))
+                new.writestr(zipfile.ZipInfo(name + "c"), bytecode(old.read(name), name))
     return ["svmlib.zip"]

@@ -124,7 +124,7 @@ def explain(error: BaseException) -> str:
     report = traceback.TracebackException.from_exception(error)
     while report.stack and not report.stack[0].filename.startswith("cell "):
         del report.stack[0]
-    text = "".join(report.format()).replace("/home/pyodide/", "")
+    text = "".join(report.format()).replace("/home/pyodide/", "").replace("/svmlib.zip/", "")
     if isinstance(error, ModuleNotFoundError):
         text += "This page has NumPy, svmlib and the standard library. For more, use the notebook."
     elif isinstance(error, AssertionError):

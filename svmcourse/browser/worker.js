@@ -30,7 +30,7 @@ async function start(urls) {
     file("stdlib.bin"),
     fetch(urls["packages.json"]).then((response) => response.json()),
   ]);
-  const [pyodide, , ...packages] = await Promise.all([
+  const [pyodide, , numpy, svmlib] = await Promise.all([
     loadPyodide({
       createPyodideModule,
       indexURL: `${address(wasm, "application/wasm")}#`, // it appends a file name, to no effect
@@ -43,7 +43,9 @@ async function start(urls) {
   ]);
   const collector = pyodide.pyimport("gc");
   collector.disable(); // importing makes many objects and next to no garbage
-  for (const zip of packages) pyodide.unpackArchive(zip, "zip");
+  pyodide.unpackArchive(numpy, "zip"); // its compiled modules must be real files
+  pyodide.FS.writeFile("/svmlib.zip", new Uint8Array(svmlib));
+  pyodide.pyimport("sys").path.append("/svmlib.zip");
   const { answer } = pyodide.pyimport("inside");
   collector.freeze();
   collector.enable();

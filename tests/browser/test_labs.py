@@ -136,6 +136,18 @@ def test_lift_turns_sideways_and_still_scrolls(new_page, served):
     page.wait_for_function("top => scrollY > top + 50", arg=top)
 
 
+def test_a_stored_link_to_a_training_run_opens(new_page, served):
+    """Readers may hold this link. Never change it."""
+    link = (
+        "#lab-descent:1.eJyrVioqzVOyUvIsyizWUYgpNTBONlGwVTDQMzBU0lEqLkktULIyNTDQUcpJTAIqS0ktTk7NK1G"
+        "qBQC-zQ_4"
+    )
+    lab = open_lab(new_page(), f"{served}07-tensorflow.html{link}")
+    expect(readout(lab, "step")).to_contain_text("500 of")
+    expect(lab.locator("select[name=run]")).to_have_value("Iris, τ = 0.01")
+    assert "link" not in lab.locator(".svm-message").text_content()
+
+
 def test_play_steps_until_paused(new_page, served):
     page = new_page()
     lab = open_lab(page, served + "05-smo.html")
