@@ -1,7 +1,6 @@
 """A real browser, a static host and a JupyterLab, for the benchmarks and the browser tests."""
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -13,7 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page
 
-from svmcourse.cli import JUPYTERLAB_OPTIONS
+from svmcourse.cli import JUPYTERLAB_OPTIONS, jupyterlab_environment
 from svmcourse.printing.chromium import launch as launch
 from svmcourse.serving import make_server
 
@@ -45,7 +44,9 @@ def jupyterlab(folder: Path) -> Iterator[str]:
             "--log-level=ERROR",
         ]
         command = [sys.executable, "-m", "jupyterlab", *options]
-        with subprocess.Popen(command, cwd=folder, env=os.environ | private) as process:
+        with subprocess.Popen(
+            command, cwd=folder, env=jupyterlab_environment() | private
+        ) as process:
             try:
                 while not (found := list(Path(scratch).glob("jpserver-*-open.html"))):
                     if process.poll() is not None:

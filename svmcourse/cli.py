@@ -18,6 +18,12 @@ from .serving import make_server
 JUPYTERLAB_OPTIONS = ("--ip=127.0.0.1", "--MappingKernelManager.transport_encryption=auto")
 
 
+def jupyterlab_environment() -> dict[str, str]:
+    """Turn off nbgrader's menus, whose "Validate" would tell a student that a blank has passed."""
+    folders = [str(Path(__file__).with_name("jupyter")), os.environ.get("JUPYTER_CONFIG_PATH")]
+    return os.environ | {"JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, folders))}
+
+
 def read(args: argparse.Namespace) -> None:
     """Build the book if needed, serve it to this computer, and open it."""
     with make_server(build_site(), args.port) as server:
@@ -54,7 +60,8 @@ def notebooks(args: argparse.Namespace) -> None:
         print(f"Kept {len(kept)} of yours untouched. For a fresh copy of one, rename or delete it.")
     if args.open:
         options = [*JUPYTERLAB_OPTIONS, "--LabApp.default_url=/lab/tree/index.ipynb"]
-        if subprocess.call([sys.executable, "-m", "jupyterlab", *options], cwd=folder):
+        command = [sys.executable, "-m", "jupyterlab", *options]
+        if subprocess.call(command, cwd=folder, env=jupyterlab_environment()):
             raise CourseError("JupyterLab stopped with an error; the cause is above.")
 
 

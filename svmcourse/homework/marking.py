@@ -139,7 +139,7 @@ def mark(task: Task, work: list[Cell], ran: list[tuple[Step, Result]]) -> Mark:
         return Mark(None, "Your teacher marks this one." if work else "Not answered.", work)
     tests = [result for step, result in ran if step.role == "test"]
     if not tests:
-        return Mark(0, "This exercise was not in what you handed in.", work)
+        return Mark(0, "Not handed in.", work)
     # The first test to find an answer counts: cells below it may be mere experiments.
     test = next((t for t in tests if UNANSWERED.message not in str(t.get("output"))), tests[-1])
     lines = [f"{mishap[0].upper()}{mishap[1:]}." for mishap in mishaps(ran)]

@@ -48,7 +48,7 @@ class Numbers(Check):
         return "Not right. Check each step, or open the hint."
 
     def key(self, given: Given) -> Answer:
-        return {part: np.asarray(value).tolist() for part, value in self.right(**given).items()}
+        return {part: np.round(value, 10).tolist() for part, value in self.right(**given).items()}
 
     def draw(self, rng: np.random.Generator) -> Given:
         """Prefer numbers for which neither the book's answer nor a usual mistake earns marks."""

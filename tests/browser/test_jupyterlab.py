@@ -10,6 +10,7 @@ from playing import SELF_CONTAINED
 from playwright.sync_api import expect
 
 from benchmarks.harness import jupyterlab, run_notebook
+from svmcourse.cli import main
 from svmcourse.notebooks.export import KERNEL
 from svmlib import Gaussian, Polynomial, data, train
 from svmlib.labs import LABS
@@ -147,3 +148,14 @@ def test_chapter_7_scrubs_through_the_readers_own_runs(page, address):
     before = lab.locator(".svm-readouts").text_content()
     pull(page, page.locator(".svm-stage .widget-slider:visible"), 0)
     expect(lab.locator(".svm-readouts")).not_to_have_text(before)
+
+
+def test_homework_runs_and_offers_no_button_that_would_pass_a_blank(browser, notebooks, tmp_path):
+    main(["assign", "4.3", "4.5", "--out", str(tmp_path), "--seed", "1"])
+    with jupyterlab(tmp_path / "student") as address, browser.new_context() as context:
+        page = context.new_page()
+        page.set_viewport_size({"width": 1200, "height": 3000})
+        run_notebook(page, address.format("homework-04-soft-margin.ipynb"))
+        expect(page.get_by_text("Not answered yet.")).to_have_count(2)
+        expect(page.locator("[data-lab=soft-margin]")).to_have_attribute("data-state", "live")
+        assert not page.get_by_text("Validate").count()
