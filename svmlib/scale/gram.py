@@ -68,8 +68,8 @@ class Products(Gram):
         self.cost = 1000 if self.whole_rows else X.shape[1]
         if self.whole_rows:
             # A few columns, such as common words, cause most of the work. Make those dense.
-            counts = np.bincount(self.X.indices, minlength=X.shape[1])
-            common = counts > DENSE_SHARE * 2 * X.shape[0]
+            counts = sum(np.bincount(side.indices, minlength=X.shape[1]) for side in (Z, X))
+            common = np.greater(counts, 2 * DENSE_SHARE * sum(self.shape))
             self.common = dense(self.Z[:, common]), dense(self.X[:, common])
             self.Z, self.X = self.Z[:, ~common], self.X[:, ~common]
             self.transposed = self.X.T.tocsr()
@@ -107,9 +107,7 @@ class Bumps(Products):
             Z = self.Z[rows].copy()
             Z[:, -2], Z[:, -1] = 1, self.u[rows]
             P = Z @ self.X[columns].T
-        least = (
-            -60 if P.dtype == np.float32 else -600
-        )  # below this lie numbers that are slow to use
+        least = -60 if P.dtype == np.float32 else -600  # tinier numbers are slow to work with
         if 2 * self.reach > -least:
             np.maximum(P, least, out=P)
         return np.exp(P, out=P)

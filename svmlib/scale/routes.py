@@ -113,9 +113,7 @@ class ByParts:
                 self.E, self.patience = self.dual.errors(self.alpha), np.inf
             elif self.dual.dtype is np.float32 and (stuck or self.doubt > aim / 2):
                 refreshed += 1
-                self.refresh(
-                    for_good=refreshed > 2
-                )  # if that has not cured it, float32 will never do
+                self.refresh(for_good=refreshed > 2)  # by then float32 will never do
             elif stuck or not violation or self.is_close(aim):
                 break
             else:
