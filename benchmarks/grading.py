@@ -1,6 +1,7 @@
 """svm-course grade beside nbgrader autograde, on the same hand-ins: python -m benchmarks.grading"""
 
 import csv
+import os
 import random
 import shutil
 import subprocess
@@ -8,13 +9,17 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import nbformat
 
 
 def seconds(folder: Path, module: str, *arguments: str) -> float:
     start, command = time.perf_counter(), [sys.executable, "-m", module, *arguments]
-    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    # nbgrader runs alembic, which it expects to find on the PATH.
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    options: dict[str, Any] = {"env": os.environ | {"PATH": path}, "capture_output": True}
+    subprocess.run(command, cwd=folder, check=True, **options)
     return time.perf_counter() - start
 
 
