@@ -2,7 +2,7 @@ title: Support Vector Machines
 author: ""
 copyright: ""
 only_build_toc_files: true
-exclude_patterns: [".*", notebooks, docs, tests, benchmarks, svmlib, svmcourse]
+exclude_patterns: [".*", notebooks, docs, tests, benchmarks, svmlib, svmlessons, svmcourse]
 
 execute:
   execute_notebooks: cache

@@ -19,7 +19,15 @@ from jupyter_client.manager import AsyncKernelManager
 from svmcourse.project import BUILD, ROOT
 from svmcourse.toolchain import toolchain
 
-PARTS = ("chapters", "svmlib", "svmcourse", "_config.yml", "_toc.yml", "requirements.txt")
+PARTS = (
+    "chapters",
+    "svmlib",
+    "svmlessons",
+    "svmcourse",
+    "_config.yml",
+    "_toc.yml",
+    "requirements.txt",
+)
 
 
 def seconds(folder: Path, *arguments: str) -> float:

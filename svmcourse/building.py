@@ -6,14 +6,14 @@ import sys
 from pathlib import Path
 
 from .exercises.chapters import withheld
-from .project import BUILD, LIBRARY, PACKAGE, ROOT, CourseError, digest, sources
+from .project import BUILD, LESSONS, LIBRARY, PACKAGE, ROOT, CourseError, digest, sources
 from .toolchain import toolchain
 
 INPUTS = ("_config.yml", "_toc.yml", "requirements.txt")
 
 
 def fingerprint() -> str:
-    files = sources(ROOT / "chapters", LIBRARY, PACKAGE)
+    files = sources(ROOT / "chapters", LIBRARY, LESSONS, PACKAGE)
     return f"{digest([*files, *(ROOT / name for name in INPUTS)])} {withheld()}"
 
 
@@ -26,7 +26,7 @@ def jupyter_book(options: list[str], products: list[Path], version: str) -> None
     """Build, and stamp the products only once the build has ended well."""
     for folder in products:
         (folder / ".built-from").unlink(missing_ok=True)
-    print("Building. A chapter runs only if it, or svmlib, has changed.", flush=True)
+    print("Building. A chapter runs only if it, svmlib or a lab has changed.", flush=True)
     # -P, or a file such as random.py in the reader's folder would be imported by mistake.
     command = [sys.executable, "-Pc", "from jupyter_book.cli.main import main; main()", "build"]
     environment = os.environ | {"PYTHONUTF8": "1"}  # on Windows, a pipe cannot otherwise take α

@@ -6,6 +6,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
 LIBRARY = PACKAGE.parent / "svmlib"
+LESSONS = PACKAGE.parent / "svmlessons"
 BROWSER = PACKAGE / "browser"
 
 

@@ -85,7 +85,7 @@ def draw_in_notebooks() -> None:
         if picture is None:
             return None
         try:
-            from .display.poster import still
+            from .display.static import still
         except ModuleNotFoundError:
             return None  # without Matplotlib, the text will do
         return still(picture)

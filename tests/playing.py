@@ -1,10 +1,21 @@
 """Use a lab as the page does, without a browser."""
 
 import json
+import re
 
+from svmcourse.project import ROOT
 from svmlib.labs import LABS
 
 SELF_CONTAINED = [name for name in LABS if name != "descent"]  # which needs training runs
+
+LAB_CELL = re.compile(r'(?m)^```\{code-cell\} ipython3\n(?:(?!```).*\n)*?lab\("([\w-]+)"')
+# The labs that each page opens, in order. The front page comes first, and then the chapters.
+LABS_ON_PAGE = {
+    path.stem: names
+    for path in sorted((ROOT / "chapters").glob("*.md"), key=lambda p: (p.stem != "index", p.stem))
+    if (names := LAB_CELL.findall(path.read_text("utf-8")))
+}
+PAGE_OF = {name: page for page, names in reversed(LABS_ON_PAGE.items()) for name in names}
 
 
 def play(name, *events, state=None):

@@ -53,7 +53,14 @@ def runtime(wheel: str) -> list[str]:
     # Bytecode is larger than source, so compile only the standard modules that start-up imports.
     zipfile.ZipFile("/numpy.zip").extractall("/trial")
     sys.path.insert(0, "/trial")
-    for module in ("numpy.ma", "numpy.random", "numpy.polynomial", "dataclasses", "json"):
+    for module in (
+        "numpy.ma",
+        "numpy.random",
+        "numpy.polynomial",
+        "dataclasses",
+        "json",
+        "pkgutil",
+    ):
         importlib.import_module(module)
     stdlib = next(entry for entry in sys.path if entry.endswith(".zip"))
     imported = {getattr(module, "__file__", None) for module in sys.modules.values()}

@@ -80,9 +80,9 @@ session = Session()
 
 def run(cells: list[str], solved: dict[str, str], write: Write) -> dict[str, Any]:
     """Run the last cell as if the page had been run from the top, whatever ran before."""
-    from svmlib.exercises import own  # not at the top, where it would delay every lab
+    from svmlib.exercises import answers  # not at the top, where it would delay every lab
 
-    own.in_the_page = solved
+    answers.saved_in_page = solved
     *earlier, source = cells
     session.rewind(earlier)
     try:
@@ -103,9 +103,9 @@ def run(cells: list[str], solved: dict[str, str], write: Write) -> dict[str, Any
 
 
 def judge(name: str, answer: dict[str, Any]) -> dict[str, Any]:
-    from svmlib.exercises.checking import named
+    from svmlib.exercises.finding import require
 
-    return named(name).judge(answer, named(name).book)._asdict()
+    return require(name).judge(answer, require(name).book)._asdict()
 
 
 def try_code(name: str, code: str, write: Write) -> dict[str, Any]:

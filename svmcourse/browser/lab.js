@@ -41,7 +41,7 @@ export function mountLab(host, runtime) {
 
   const status = element("p", { class: "svm-status", role: "status" });
   const form = makeForm(first.controls, (name, value) => queue.push({ set: { [name]: value } }),
-    (slider) => first.foreseeable.includes(slider.name) && ahead.aim(slider));
+    (slider) => first.prefetch.includes(slider.name) && ahead.aim(slider));
   host.classList.add("svm-stage");
   host.append(element("p", { class: "svm-head" },
     element("strong", {}, `Lab: ${first.title}`), element("span", {}, first.hint)));

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from svmlib.exercises.base import Check, Given, find
+from svmlib.exercises.base import Check, Given
 from svmlib.exercises.choice import Choice
 from svmlib.exercises.code import Code
+from svmlib.exercises.finding import find
 
 from ..project import CourseError
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from svmlib.exercises.base import find
+from svmlib.exercises.finding import find
 
 from ..project import CourseError
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ..project import LIBRARY, CourseError, digest, sources
+from ..project import LESSONS, LIBRARY, CourseError, digest, sources
 from .assignment import read_assignment
 from .collecting import collect
 from .marking import Marker, Sheet
@@ -22,7 +22,7 @@ def grade(
     assignment = read_assignment(folder)
     ours = {folder, folder / "teacher", folder / "student", *report.paths()}
     students = collect(source, assignment, skip=ours)
-    version = digest(sources(LIBRARY, Path(__file__).parent))
+    version = digest(sources(LIBRARY, LESSONS, Path(__file__).parent))
     marker = Marker(assignment, limits, report.cache, version, threading.Event())
     try:
         report.prepare()

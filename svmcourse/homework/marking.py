@@ -13,7 +13,7 @@ from nbformat.v4 import new_code_cell, new_output
 from nbgrader.utils import determine_grade
 
 from svmlib.exercises.base import UNANSWERED
-from svmlib.exercises.checking import named
+from svmlib.exercises.finding import require
 
 from .assignment import Assignment, Task
 from .collecting import File
@@ -55,7 +55,7 @@ def steps_of(hand_in: HandIn, tasks: list[Task]) -> list[Step]:
         elif name in by_name:
             test = Step(name, "test", by_name[name].tests[1])
             # An earlier exercise's answer must not stand in for this one's.
-            steps.append(Step(name, "answer", " = ".join([*named(name).asks, "..."])))
+            steps.append(Step(name, "answer", " = ".join([*require(name).asks, "..."])))
             for cell in cells:
                 if cell.role != "lab":
                     steps.append(

@@ -12,21 +12,29 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import SphinxError
 
+from svmlib.lessons import CHECKS_PREFIX
+
 from ..notebooks.export import export_notebooks
-from ..project import BROWSER, LIBRARY, PACKAGE, ROOT, CourseError, digest, sources
+from ..project import BROWSER, LESSONS, LIBRARY, PACKAGE, ROOT, CourseError, digest, sources
 from . import assets, demos, exercises, licences, pages, parallel, search, staleness
 
 
+def execution_digest() -> str:
+    """Return a digest of the code that the chapters run. Their cells print no check's feedback."""
+    lessons = [path for path in sources(LESSONS) if not path.name.startswith(CHECKS_PREFIX)]
+    code = [path for path in (*sources(LIBRARY), *lessons) if path.suffix == ".py"]
+    return digest([*code, ROOT / "requirements.txt"])
+
+
 def tie_outputs_to_code(app: Sphinx, config: Config) -> None:
-    """Keep one cache of executed chapters per version of svmlib, so no output is ever stale."""
-    inputs = [*(p for p in sources(LIBRARY) if p.suffix == ".py"), ROOT / "requirements.txt"]
-    cache = Path(app.outdir).parent / ".jupyter_cache" / digest(inputs)
+    """Keep one cache of executed chapters per version of that code, so no output is stale."""
+    cache = Path(app.outdir).parent / ".jupyter_cache" / execution_digest()
     for old in cache.parent.glob("*/"):
         if old != cache:
             shutil.rmtree(old)
     cache.parent.mkdir(parents=True, exist_ok=True)
     config.nb_execution_cache_path = str(cache)
-    config.svm_code_digest = digest(sources(LIBRARY, PACKAGE))
+    config.svm_code_digest = digest(sources(LIBRARY, LESSONS, PACKAGE))
 
 
 def point_at_our_files(app: Sphinx, config: Config) -> None:

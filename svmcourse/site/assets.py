@@ -8,7 +8,7 @@ import zipfile
 from importlib import resources
 from pathlib import Path
 
-from ..project import BROWSER, LIBRARY, sources
+from ..project import BROWSER, LESSONS, LIBRARY, sources
 from ..toolchain import compile_for_browser, run, toolchain
 
 RUNTIME_FILES = (
@@ -86,11 +86,11 @@ def runtime_files(tools: Path) -> dict[str, bytes]:
 
 
 def library_zip(tools: Path) -> bytes:
-    """Return svmlib's own source, less the display layer, and the worker's way into it."""
+    """Return svmlib without its display layer, the lessons, and the worker's entry point."""
     packed = tools / "sources.zip"
     with zipfile.ZipFile(packed, "w") as archive:
         archive.writestr(zipfile.ZipInfo("inside.py"), (BROWSER / "inside.py").read_bytes())
-        for path in sources(LIBRARY):
+        for path in sources(LIBRARY, LESSONS):
             if not path.is_relative_to(LIBRARY / "display"):
                 name = path.relative_to(LIBRARY.parent).as_posix()
                 archive.writestr(zipfile.ZipInfo(name), path.read_bytes())

@@ -20,7 +20,7 @@ from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.util.docutils import SphinxDirective
 
-from svmlib.display.poster import LAB_MIME_TYPE
+from svmlib.display.static import LAB_MIME_TYPE
 from svmlib.labs import LABS
 from svmlib.labs.base import Event, Lab, State
 from svmlib.labs.controls import Slider

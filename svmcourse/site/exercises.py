@@ -10,6 +10,9 @@ from sphinx.transforms import SphinxTransform
 from sphinx.util.docutils import SphinxDirective
 from sphinx_exercise.nodes import solution_node
 
+from svmlib.exercises.finding import all_checks
+from svmlib.lessons import LessonError
+
 from ..exercises.chapters import is_withheld, withheld
 from ..exercises.expanding import expand
 from ..project import CourseError
@@ -59,8 +62,9 @@ class LeaveOutSolutions(SphinxTransform):
 
 def expand_exercises(app: Sphinx, page: str, source: list[str]) -> None:
     try:
+        all_checks()  # This reports two checks of one name, whichever chapters they are in.
         source[0] = expand(source[0])
-    except CourseError as error:
+    except (CourseError, LessonError) as error:
         raise SphinxError(f"{page}: {error}") from None
 
 

@@ -7,7 +7,7 @@ from typing import ClassVar
 from docutils import nodes
 from myst_nb.core.render import MimeData, NbElementRenderer
 
-from svmlib.display.poster import LAB_MIME_TYPE, WIDTH
+from svmlib.display.static import LAB_MIME_TYPE, WIDTH
 
 
 class LabRenderer:

@@ -1,5 +1,6 @@
-"""Seeded toy sets in the plane. Each returns X, shape (n, 2), and y = ±1, shape (n,).
+"""Seeded toy sets in the plane.
 
+Each returns X, shape (n, 2), and y = ±1, shape (n,), except that `clouds` returns only X.
 Every point lies within the disc ‖x‖ ≤ 2, where even a polynomial kernel of degree 8 leaves
 float64 enough digits for an exact fit.
 """
@@ -66,3 +67,10 @@ def spirals(n: int = 200, noise: float = 0.08, seed: int = 0) -> tuple[Array, Ar
     along = np.sqrt(rng.uniform(0.02, 1, n))
     X = y[:, None] * _polar(1.8 * along, 2.5 * np.pi * along)
     return into_disc(X + rng.normal(0, noise, (n, 2))), y
+
+
+def clouds(n: int = 100, seed: int = 4) -> Array:
+    """Points with no labels: three fifths from a long cloud, and the rest from a round one."""
+    z, long = np.random.default_rng(seed).normal(size=(n, 2)), np.arange(n) % 5 < 3
+    first, second = z @ [[0.42, 0.22], [-0.1, 0.2]] + [-0.5, 0.75], 0.28 * z + [0.8, -0.85]
+    return into_disc(np.where(long[:, None], first, second)).round(2)

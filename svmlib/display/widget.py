@@ -15,7 +15,7 @@ from threadpoolctl import ThreadpoolController
 
 from ..labs.base import Event, Lab, State
 from ..labs.controls import Control, Picker, Slider
-from .poster import LAB_MIME_TYPE, WIDTH, poster
+from .static import LAB_MIME_TYPE, WIDTH, page_data
 
 JS = Path(__file__).with_name("js")
 MODULES = (
@@ -130,6 +130,6 @@ class LabWidget(widgets.VBox):  # type: ignore[misc]
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """Offer the widget, a picture for viewers without widgets, and data for the built page."""
-        still = poster(self.lab, self.state, self.scene)
+        still = page_data(self.lab, self.state, self.scene)
         data = {"image/png": still["picture"], LAB_MIME_TYPE: still}
         return super()._repr_mimebundle_(**kwargs) | data, {"image/png": {"width": WIDTH}}

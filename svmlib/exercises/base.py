@@ -1,7 +1,5 @@
 """What every check does: judge an answer to an exercise, for the numbers that it was set with."""
 
-import importlib
-import importlib.util
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, NamedTuple
 
@@ -9,8 +7,6 @@ import numpy as np
 
 Given = dict[str, Any]  # the numbers in a question, as JSON
 Answer = dict[str, Any]  # a value for each name that the question asks for
-
-CHECKS: dict[str, "Check"] = {}
 
 
 class Verdict(NamedTuple):
@@ -31,10 +27,6 @@ class Check(ABC):
     asks: ClassVar[dict[str, str]]  # a Python name for each part of the answer, and its meaning
     book: ClassVar[Given] = {}  # the numbers that the book sets
 
-    def __init_subclass__(cls) -> None:
-        if "name" in vars(cls):
-            CHECKS[cls.name] = cls()
-
     def vary(self, rng: np.random.Generator) -> Given:
         """Return other numbers for the same question, as easy to work with as the book's."""
         return self.book
@@ -52,21 +44,12 @@ class Check(ABC):
         """Return a right answer."""
 
     @abstractmethod
-    def misfit(self, answer: Answer, given: Given) -> Verdict | None:
+    def format_error(self, answer: Answer, given: Given) -> Verdict | None:
         """Say why an answer cannot be marked, if it is missing or has the wrong form."""
 
     @abstractmethod
     def judge(self, answer: Answer, given: Given) -> Verdict:
         """Mark an answer."""
-
-
-def find(name: str) -> Check | None:
-    """Return the check of an exercise, if it has one."""
-    chapter = name.partition("-")[0]
-    module = f"{__package__}.checks.{chapter}"
-    if chapter.isidentifier() and importlib.util.find_spec(module):
-        importlib.import_module(module)
-    return CHECKS.get(name)
 
 
 def is_blank(value: object) -> bool:

@@ -45,7 +45,7 @@ class Choice(Check):
             if self.key(shuffled) != self.key(self.book):
                 return shuffled
 
-    def misfit(self, answer: Answer, given: Given) -> Verdict | None:
+    def format_error(self, answer: Answer, given: Given) -> Verdict | None:
         if is_blank(answer.get("choice")):
             return UNANSWERED
         if letter(answer) not in (options := self.lettered(given)):
@@ -53,8 +53,8 @@ class Choice(Check):
         return None
 
     def judge(self, answer: Answer, given: Given) -> Verdict:
-        if misfit := self.misfit(answer, given):
-            return misfit
+        if format_error := self.format_error(answer, given):
+            return format_error
         _, why, right = self.lettered(given)[letter(answer)]
         return Verdict(1.0, f"✓ Right. {why}") if right else Verdict(0.0, f"✗ {why}")
 

@@ -43,6 +43,7 @@ class Code(Check):
     """`asks` names one function. `right`, `slips` and `objection` take its arguments."""
 
     book: ClassVar[Given] = {"seed": 0}
+    reusable: ClassVar[bool] = False  # whether `my_answers` offers the function to later exercises
 
     @property
     def function(self) -> str:
@@ -74,7 +75,7 @@ class Code(Check):
     def draw(self, rng: np.random.Generator) -> Given:
         return {"seed": int(rng.integers(1, 2**31))}
 
-    def misfit(self, answer: Answer, given: Given) -> Verdict | None:
+    def format_error(self, answer: Answer, given: Given) -> Verdict | None:
         """The book's own trials are public, so an assignment may show how they go."""
         verdict = self.judge(answer, self.book)
         return None if verdict.share else verdict

@@ -71,7 +71,7 @@ class Numbers(Check):
             raise ValueError(f"Give {wanted}. You gave {numbers.size}.")
         return numbers
 
-    def misfit(self, answer: Answer, given: Given) -> Verdict | None:
+    def format_error(self, answer: Answer, given: Given) -> Verdict | None:
         lines = []
         for part in self.asks:
             try:
@@ -84,7 +84,7 @@ class Numbers(Check):
 
     def judge(self, answer: Answer, given: Given) -> Verdict:
         """Each part earns an equal share."""
-        if self.misfit(answer, given) == UNANSWERED:
+        if self.format_error(answer, given) == UNANSWERED:
             return UNANSWERED
         faults = {}
         for part in self.asks:

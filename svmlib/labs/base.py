@@ -39,7 +39,7 @@ class Lab(ABC):
     hint: ClassVar[str]  # says what to do with it
     controls: ClassVar[tuple[Control, ...]] = ()
     # Sliders whose frame does not depend on the path taken, so that a page may ask for it early.
-    foreseeable: ClassVar[tuple[str, ...]] = ()
+    prefetch: ClassVar[tuple[str, ...]] = ()
 
     def begin(self, *args: Any, **kwargs: Any) -> State:
         """Return the first state. What a reader passes to `lab` arrives here."""

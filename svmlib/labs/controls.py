@@ -42,4 +42,4 @@ class Picker:
 
 Control = Slider | Picker
 
-PRICE = Slider("C", "C", 1.0, low=0.01, high=10_000, log=True)
+C_SLIDER = Slider("C", "C", 1.0, low=0.01, high=10_000, log=True)

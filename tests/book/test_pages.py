@@ -7,24 +7,12 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from bs4 import BeautifulSoup
 from myst_nb.core.read import read_myst_markdown_notebook
+from playing import LABS_ON_PAGE
 
 from svmcourse.project import ROOT
 from svmcourse.site import licences
 
 CHAPTERS = sorted(path.stem for path in (ROOT / "chapters").glob("[0-9]*.md"))
-LABS = {
-    "index": ["playground"],
-    "01-best-line": ["best-line"],
-    "02-margins": ["margins"],
-    "03-duality": ["support-vectors", "duality"],
-    "04-soft-margin": ["soft-margin"],
-    "05-smo": ["smo"],
-    "06-kernels": ["kernels", "lift"],
-    "07-tensorflow": ["descent"],
-    "08-practice": ["tuning", "playground"],
-    "09-multiclass": ["multiclass"],
-    "10-regression": ["regression", "novelty"],
-}
 QUESTIONS = {
     "01-best-line": ["wider margin better"],
     "02-margins": ["perpendicular", "functional margin for", "≥ 1", "w·x − b"],
@@ -81,8 +69,8 @@ def test_every_picture_has_alt_text_and_every_figure_a_caption(pages):
 
 def test_labs_are_where_they_belong_and_only_pages_that_compute_have_the_script(pages):
     for name, page in pages.items():
-        assert [lab["data-lab"] for lab in page.select("[data-lab]")] == LABS.get(name, [])
-        assert bool(page.select("script[src*='page.js']")) == (name in [*LABS, "refresher"])
+        assert [lab["data-lab"] for lab in page.select("[data-lab]")] == LABS_ON_PAGE.get(name, [])
+        assert bool(page.select("script[src*='page.js']")) == (name in [*LABS_ON_PAGE, "refresher"])
 
 
 def test_every_link_within_the_site_leads_somewhere(site, pages):

@@ -3,30 +3,14 @@
 import pytest
 from driving import centre, drag, open_lab, pixels, press, readout
 from matplotlib.image import imread
-from playing import play, shown
+from playing import PAGE_OF, play, shown
 from playwright.sync_api import expect
 
 from svmcourse.project import BUILD
 from svmcourse.toolchain import toolchain
-from svmlib.labs.controls import PRICE
+from svmlib.labs.controls import C_SLIDER
 from svmlib.labs.links import read_link
 
-PAGE_OF = {
-    "playground": "index",
-    "best-line": "01-best-line",
-    "margins": "02-margins",
-    "support-vectors": "03-duality",
-    "duality": "03-duality",
-    "soft-margin": "04-soft-margin",
-    "smo": "05-smo",
-    "kernels": "06-kernels",
-    "lift": "06-kernels",
-    "descent": "07-tensorflow",
-    "tuning": "08-practice",
-    "multiclass": "09-multiclass",
-    "regression": "10-regression",
-    "novelty": "10-regression",
-}
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 
 
@@ -255,7 +239,7 @@ def test_frames_fitted_ahead_are_right_and_are_dropped_when_anything_else_change
         expect(readout(lab, "width")).to_have_text(shown(scene)["width"])
 
     slider.focus()
-    stops = iter(PRICE.stops()[41:])
+    stops = iter(C_SLIDER.stops()[41:])
     for action, event in [
         (lambda: None, {}),
         (lambda: press(lab, "Reshuffle"), {"press": "reshuffle"}),

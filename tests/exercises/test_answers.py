@@ -10,11 +10,9 @@ from answering import exercise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from svmcourse.exercises.reading import read_exercises
-from svmcourse.project import ROOT, CourseError
-from svmlib.exercises import check, my_answers, own
+from svmlib.exercises import answers, check, my_answers
 from svmlib.exercises.arithmetic import read_numbers
-from svmlib.exercises.base import find
+from svmlib.exercises.finding import find
 
 
 @pytest.mark.parametrize(
@@ -64,24 +62,6 @@ def test_an_unknown_exercise_is_named():
         check("smo-nothing", x=1)
 
 
-def test_the_manuals_example_is_a_working_exercise():
-    manual = (ROOT / "docs/exercises.md").read_text("utf-8")
-    imports = "from svmlib.exercises.numbers import *\n"
-    try:
-        exec(imports + manual.split("```python\n")[1].split("```")[0], {})
-        (wide,) = read_exercises(manual)
-        assert wide.check.judge(wide.result, wide.check.book).share == 1
-        assert "$w = (3, 4)$" in wide.fill(wide.statement)
-        with pytest.raises(CourseError, match="needs a hint"):
-            read_exercises(manual.replace("{hint}", "{note}"))
-        with pytest.raises(CourseError, match="needs a :level:"):
-            read_exercises(manual.replace(":level: easy", ":level: simple"))
-    finally:
-        from svmlib.exercises.base import CHECKS
-
-        del CHECKS["margins-wide"]
-
-
 def test_a_notebooks_cell_checks_itself_and_the_project_finds_it(
     notebooks, tmp_path, monkeypatch, capsys
 ):
@@ -94,7 +74,7 @@ def test_a_notebooks_cell_checks_itself_and_the_project_finds_it(
     assert capsys.readouterr().out.startswith("✓ Right")
 
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(own, "passed", {})
+    monkeypatch.setattr(answers, "passed", {})
     nbformat.write(book, "05-smo.ipynb")
     Path("broken.ipynb").write_bytes(b"[")
     my_answers()

@@ -54,7 +54,7 @@ def test_every_setting_has_a_right_answer_and_a_full_statement(chapter):
         for given in settings(check, 4 if exercise.code else 12):
             answer = defined_by(exercise.code) if exercise.code else check.key(given)
             assert check.judge(answer, given).share == 1, (exercise.name, given)
-            assert check.misfit(answer, check.book) is None, (exercise.name, given)
+            assert check.format_error(answer, check.book) is None, (exercise.name, given)
             assert "<<" not in exercise.fill(exercise.statement + exercise.hint, given)
 
 

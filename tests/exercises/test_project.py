@@ -8,18 +8,18 @@ from answering import defined_by, exercise, judge, mutated
 
 from svmlib import Dual, Gaussian, functional_margins, random_pairs, smo_steps, train
 from svmlib.data import checkerboard, moons, spirals
-from svmlib.exercises import check, my_answers, own
+from svmlib.exercises import answers, check, my_answers
 
 
 @pytest.fixture(autouse=True)
 def a_new_reader(monkeypatch, tmp_path):
-    monkeypatch.setattr(own, "passed", {})
-    monkeypatch.setattr(own, "in_the_page", {})
+    monkeypatch.setattr(answers, "passed", {})
+    monkeypatch.setattr(answers, "saved_in_page", {})
     monkeypatch.chdir(tmp_path)
 
 
 def solutions():
-    return {name: exercise(name).code for name in own.PARTS}
+    return {part.name: exercise(part.name).code for part in answers.part_checks()}
 
 
 def assert_matches_svmlib(my, source, C, sigma):
@@ -41,7 +41,7 @@ def assert_matches_svmlib(my, source, C, sigma):
     "problem", [(moons, 1.0, 0.5), (moons, 0.01, 1.0), (spirals, 10.0, 0.4), (checkerboard, 30, 1)]
 )
 def test_the_books_nine_solutions_add_up_to_svmlibs_svm(problem, capsys):
-    own.in_the_page.update(solutions())
+    answers.saved_in_page.update(solutions())
     my = my_answers()
     assert "Borrowed" not in capsys.readouterr().out and len(vars(my)) == 9
     assert_matches_svmlib(my, *problem)
@@ -54,7 +54,7 @@ def test_a_reader_who_has_written_nothing_borrows_everything(capsys):
 
 
 def test_the_books_fit_runs_on_borrowed_pieces_and_whole_number_labels():
-    my = own.borrowed_parts()
+    my = answers.borrowed_parts()
     my.fit = defined_by(exercise("project-fit").code)["fit"]
     assert_matches_svmlib(my, moons, 1, 0.5)
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from answering import defined_by, exercise, judge, mutated
 
+from svmlessons.ch05_smo.checks import linear_dual, stepped
 from svmlib import Dual, most_violating, train
 from svmlib.data import blobs
-from svmlib.exercises.base import find
-from svmlib.exercises.checks.smo import linear_dual, stepped
+from svmlib.exercises.finding import find
 from svmlib.labs import LABS
 
 CHOOSE_BY_LOOPS = """

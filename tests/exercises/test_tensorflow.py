@@ -11,7 +11,7 @@ import pytest
 from answering import judge, mutated
 
 from svmlib import train
-from svmlib.exercises.base import find
+from svmlib.exercises.finding import find
 
 LOSS_BY_LOOPS = """
 def safe_loss(y, f, w, lam):
@@ -40,7 +40,7 @@ def settings(name, n=30):
 
 
 def test_the_checks_do_not_import_tensorflow():
-    code = "import sys, svmlib.exercises.checks.tensorflow; sys.exit('tensorflow' in sys.modules)"
+    code = "import sys, svmlessons.ch07_tensorflow.checks; sys.exit('tensorflow' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

@@ -15,7 +15,7 @@ import pytest
 import svmlib.display
 from svmlib import Gaussian, data, lab, train
 from svmlib.display import COLOURS, plot_line, plot_model, plot_points
-from svmlib.display.poster import picture
+from svmlib.display.static import picture
 from svmlib.display.style import style
 
 
@@ -37,7 +37,7 @@ def test_a_student_passes_their_data_and_reads_the_model_back():
     assert set(mine.model.predict(X)) == {"spam", "ham"}
 
 
-def test_a_notch_of_a_log_slider_is_the_same_value_as_in_the_page():
+def test_a_notch_of_a_log_slider_is_the_same_value_as_saved_in_page():
     widget = lab("kernels")
     widget.controls["C"].value, widget.controls["sigma"].value = 10**0.3, 10**-1.3
     assert (widget.model.C, widget.model.kernel) == (2, Gaussian(0.05))

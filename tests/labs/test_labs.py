@@ -9,12 +9,12 @@ import pytest
 from oracle import gap
 from playing import SELF_CONTAINED, invited_events, marks, play, shown
 
+from svmlessons.ch06_kernels.kernel_choice import SETS
 from svmlib import Gaussian, Linear, NotSeparableError, Polynomial, Sigmoid, data, lab, train
-from svmlib.display.poster import picture
+from svmlib.display.static import picture
 from svmlib.labs import LABS
 from svmlib.labs.controls import Slider
 from svmlib.labs.grid import grid_lines, sample, scores_on_grid
-from svmlib.labs.kernel_choice import SETS
 from svmlib.labs.marks import field_values, unpack
 from svmlib.labs.scene import Window, window_around
 
@@ -188,7 +188,7 @@ def test_awkward_data_gives_a_picture_of_every_point(name, X, y):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["soft"], "The labs are: playground"),
+        (["soft"], "The labs are: .*soft-margin"),
         (["kernels", [[0, 0], [1, 1]]], "both X and y"),
         (["kernels", [[0, 0, 0], [1, 1, 1]], [0, 1]], "two features, but X has 3"),
         (["kernels", [[0, 0], [1, math.nan]], [0, 1]], "NaN"),

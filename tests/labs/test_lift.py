@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
+from svmlessons.ch06_kernels.camera import Camera
+from svmlessons.ch06_kernels.lab_lift import SETS, boundary, fit, lifted
 from svmlib import Polynomial, train
 from svmlib.labs import LABS
-from svmlib.labs.camera import Camera
 from svmlib.labs.grid import sample_grid
-from svmlib.labs.lift import SETS, boundary, fit, lifted
 from svmlib.labs.links import write_link
 from svmlib.labs.marks import field_values, unpack
 from svmlib.labs.model_lab import DISC

@@ -11,13 +11,13 @@ from playing import marks, play, shown
 from sklearn.datasets import load_iris
 from sklearn.multiclass import OneVsRestClassifier
 
+from svmlessons.ch09_multiclass.lab_multiclass import SETS
+from svmlessons.ch09_multiclass.panels import LOOKS
+from svmlessons.ch09_multiclass.regions import area, corners, pair_regions, rest_regions
 from svmlib import SVC, lab
 from svmlib.labs import LABS
 from svmlib.labs.links import read_link, write_link
 from svmlib.labs.marks import unpack
-from svmlib.labs.multiclass import SETS
-from svmlib.labs.multiclass_panels import LOOKS
-from svmlib.labs.multiclass_regions import area, corners, pair_regions, rest_regions
 from svmlib.labs.scene import Window
 
 LAB = LABS["multiclass"]

@@ -5,12 +5,12 @@ import pytest
 from playing import marks, play, shown
 from sklearn.svm import OneClassSVM
 
+from svmlessons.ch10_regression.lab_novelty import held_out
 from svmlib import lab
 from svmlib.labs import LABS
 from svmlib.labs.grid import sample_grid
 from svmlib.labs.links import write_link
 from svmlib.labs.marks import field_values, unpack
-from svmlib.labs.novelty import held_out
 from svmlib.labs.plane_lab import DISC
 
 LAB = LABS["novelty"]

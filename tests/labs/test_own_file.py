@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from playing import play
 
-from svmlib.labs import own_file
+from svmlessons.playground import own_file
 from svmlib.labs.links import read_link
 
 RNG = np.random.default_rng(0)

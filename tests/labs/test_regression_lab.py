@@ -8,11 +8,11 @@ import pytest
 from playing import marks, play, shown
 from sklearn.svm import SVR
 
+from svmlessons.ch10_regression.lab_regression import held_out
 from svmlib import Gaussian, lab
 from svmlib.labs import LABS
 from svmlib.labs.links import write_link
 from svmlib.labs.marks import unpack
-from svmlib.labs.regression import held_out
 from svmlib.maths.fit import fit_problem
 from svmlib.maths.problems import novelty, regression
 

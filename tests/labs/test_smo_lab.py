@@ -7,10 +7,10 @@ import re
 import numpy as np
 import pytest
 
+from svmlessons.ch05_smo.lab_smo import MAX_STEPS, RULES
 from svmlib import Dual, data, fixed_pairs, most_violating, second_order, smo_steps, train
 from svmlib.labs import LABS
 from svmlib.labs.links import write_link
-from svmlib.labs.smo import MAX_STEPS, RULES
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -6,12 +6,13 @@ from playing import marks, play, shown
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
+from svmlessons.ch08_practice import tuning_map
+from svmlessons.ch08_practice.tuning_map import PLACES, SETTINGS
 from svmlib import Gaussian, train
 from svmlib.data import blobs, moons
 from svmlib.data.preparing import folds
-from svmlib.labs import LABS, tuning_map
+from svmlib.labs import LABS
 from svmlib.labs.links import read_link, write_link
-from svmlib.labs.tuning_map import PLACES, SETTINGS
 
 LAB = LABS["tuning"]
 

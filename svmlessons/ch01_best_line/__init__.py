@@ -1,0 +1,1 @@
+"""The labs and checks of chapter 1, “Which line is best?”."""

@@ -1,0 +1,1 @@
+"""The labs and checks of chapter 2, “Margins”."""

@@ -1,0 +1,1 @@
+"""The labs and checks of chapter 4, “The soft margin”."""

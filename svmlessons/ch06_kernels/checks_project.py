@@ -1,0 +1,190 @@
+"""The checks of the closing project, whose functions are built from the pieces in `my`."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+import numpy as np
+
+from svmlib.data import checkerboard, moons
+from svmlib.exercises.answers import Parts, borrowed_parts
+from svmlib.exercises.code import Case, Code
+from svmlib.maths.arrays import Array
+from svmlib.maths.dual import Dual
+from svmlib.maths.kernels import Gaussian
+from svmlib.maths.margins import slacks
+from svmlib.maths.solver import solve
+
+GAP = 1e-4  # the relative duality gap that passes; a KKT violation of 1e-6 leaves far less
+HAIR = 1e-15  # how far from its wall, as a share of C, a step leaves a multiplier in the trials
+PATIENCE = 20_000  # steps; the most violating pairs need about a hundred, but others are slower
+
+STUCK = (
+    "Does E follow α, in every row, after each step? And is a multiplier within rounding of 0 or "
+    "C put exactly there? If not, the same pair is chosen for ever."
+)
+NEGATIVE = "No multiplier may be negative. Return α itself, not αᵢyᵢ."
+UNBALANCED = "Σ αᵢyᵢ is not 0. Start from α = 0, and store both multipliers of every step."
+EARLY = f"This α is feasible, but not optimal. Go on until the violation is at most 1e-6.\n{STUCK}"
+BIAS = "α is right, but b does not fit it. my.bias takes the scores g, which are E + y."
+
+
+class Trial(Parts):
+    """svmlib's pieces, as rough as a reader's may be, and with a stop to an endless loop."""
+
+    def __init__(self) -> None:
+        self._lent = borrowed_parts()
+        self._choices: int = 0
+        self._steps: int = 0
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._lent, name)
+
+    def __deepcopy__(self, memo: object) -> "Trial":
+        return Trial()
+
+    def choose_pair(self, alpha: Array, y: Array, E: Array, C: float) -> Any:
+        self._choices = counted(self._choices)
+        return self._lent.choose_pair(alpha, y, E, C)
+
+    def pair_step(
+        self, alpha: Array, y: Array, K: Array, E: Array, i: int, j: int, C: float
+    ) -> tuple[float, ...]:
+        self._steps = counted(self._steps)
+        pair = self._lent.pair_step(alpha, y, K, E, i, j, C)
+        return tuple(min(max(new, HAIR * C), C - HAIR * C) for new in pair)
+
+
+def counted(steps: int) -> int:
+    if steps == PATIENCE:
+        raise RuntimeError(f"SMO has not stopped after {PATIENCE:,} steps. {STUCK}")
+    return steps + 1
+
+
+def optimum(K: Array, y: Array, C: float) -> tuple[Array, float]:
+    dual = Dual(K, y, C)
+    alpha = solve(dual)
+    return alpha, dual.bias(alpha, dual.errors(alpha))
+
+
+class Fit(Code):
+    name = "project-fit"
+    reusable = True
+    asks: ClassVar = {"fit": "SMO, from the pieces"}
+
+    def cases(self, rng: np.random.Generator) -> Iterator[Case]:
+        def case(K: Array, y: Any, C: float) -> Case:
+            return {"K": K, "y": np.array(y, dtype=float), "C": C, "my": Trial()}
+
+        for x, y, C in (
+            ([1.0, 3.0], [-1, 1], 1.0),
+            ([0.0, 1.0, 3.0], [1, -1, 1], 1.0),
+            ([1.0, 1.0, 2.0, 2.0], [-1, -1, 1, 1], 10.0),  # twins, so that α is not unique
+            ([1.0, 1.0, 2.0], [-1, 1, 1], 2.0),  # η = 0
+        ):
+            yield case(np.outer(x, x), y, C)
+        for C in (0.05, 0.5, 1.0, 5.0) * 2:
+            X, labels = moons(int(rng.integers(5, 10)), 0.5, int(rng.integers(2**31)))
+            yield case(Gaussian(0.6)(X, X), labels, C)
+
+    def right(self, K: Array, y: Array, C: float, my: Parts) -> tuple[Array, float]:
+        return optimum(K, y, C)
+
+    def slips(self, K: Array, y: Array, C: float, my: Parts) -> Iterator[tuple[Any, str]]:
+        alpha, b = optimum(K, y, C)
+        yield (alpha * y, b), NEGATIVE
+        yield (alpha * (y > 0), b), UNBALANCED
+        yield (alpha / 2, b), EARLY
+        yield (alpha, -b), BIAS
+
+    def objection(self, got: Any, K: Array, y: Array, C: float, my: Parts) -> str:
+        """Weak duality judges, so any optimal α and b pass, however they were found."""
+        multipliers, bias = got
+        alpha, b = np.array(multipliers, dtype=float), np.array(bias, dtype=float).item()
+        if alpha.shape != y.shape or not np.isfinite([*alpha, b]).all():
+            return f"It should return α, of shape {y.shape}, and then b, all finite."
+        if alpha.min() < -1e-7 * C:
+            return NEGATIVE
+        if alpha.max() > C + 1e-7 * C:
+            return "No multiplier may exceed C."
+        if abs(alpha @ y) > 1e-6 * C:
+            return UNBALANCED
+        dual = Dual(K, y, C)
+        g, W = dual.scores(alpha), dual.objective(alpha)
+
+        def fits(b: float) -> bool:
+            primal = (alpha * y) @ g / 2 + C * slacks(y, g + b).sum()
+            return bool(primal - W <= GAP * primal)
+
+        if fits(b):
+            return ""
+        # The primal is piecewise linear in b, so it is least at one of its kinks.
+        return BIAS if any(map(fits, y - g)) else EARLY
+
+
+class Validate(Code):
+    name = "project-validate"
+    asks: ClassVar = {"validate": "the table of validation accuracies"}
+    DOUBT = 1e-3  # a score this near 0 may fall on either side, as SMO stops short of the optimum
+
+    def cases(self, rng: np.random.Generator) -> Iterator[Case]:
+        def case(training: Any, validation: Any, Cs: list[float], sigmas: list[float]) -> Case:
+            arrays = (np.array(a, dtype=float) for a in (*training, *validation, Cs, sigmas))
+            names = ("X", "y", "X_val", "y_val", "Cs", "sigmas")
+            return dict(zip(names, arrays, strict=True), my=Trial())
+
+        # Each usual mistake gives another number here, so that the reason is never a guess.
+        line = [[0], [1], [2], [3]], [1, -1, 1, 1]
+        yield case(line, ([[-1], [1], [2], [2.5], [3]], [-1, 1, 1, 1, -1]), [2], [1])
+        yield case(line, ([[0.9], [2.1]], [-1, 1]), [0.1, 10], [0.5])
+        for source, Cs, sigmas in (
+            (moons, [0.2, 5], [0.3, 1.5]),
+            (checkerboard, [2], [0.2, 0.6, 3]),
+        ):
+            seed = int(rng.integers(2**31))
+            yield case(source(9, 0.4, seed), source(60, 0.4, seed + 1), [*Cs], [*sigmas])
+
+    def scores(
+        self, X: Array, y: Array, Z: Array, Cs: Array, sigmas: Array, bias: bool = True
+    ) -> Array:
+        """Return each model's scores at the points Z, shape (len(Cs), len(sigmas), len(Z))."""
+
+        def at(C: float, kernel: Gaussian) -> Array:
+            alpha, b = optimum(kernel(X, X), y, C)
+            return kernel(Z, X) @ (alpha * y) + (b if bias else 0)
+
+        return np.array([[at(C, Gaussian(sigma)) for sigma in sigmas] for C in Cs])
+
+    def right(
+        self, X: Array, y: Array, X_val: Array, y_val: Array, Cs: Array, sigmas: Array, my: Parts
+    ) -> Array:
+        return (y_val * self.scores(X, y, X_val, Cs, sigmas) > 0).mean(axis=2)
+
+    def slips(
+        self, X: Array, y: Array, X_val: Array, y_val: Array, Cs: Array, sigmas: Array, my: Parts
+    ) -> Iterator[tuple[Any, str]]:
+        def table(training: tuple[Array, Array], judged: tuple[Array, Array]) -> Array:
+            return self.right(*training, *judged, Cs, sigmas, my)
+
+        training, validation = (X, y), (X_val, y_val)
+        both = np.vstack([X, X_val]), np.concatenate([y, y_val])
+        right = table(training, validation)
+        yield right.T, "That is the transpose. Each row belongs to one C."
+        yield 100 * right, "Give shares between 0 and 1, not percentages."
+        yield len(y_val) * right, "That counts the right predictions. Give their share."
+        yield table(training, training), "That is the training accuracy, which rewards overfitting."
+        for seen in (validation, both):
+            yield table(seen, validation), "The validation points must take no part in training."
+        yield 1 - right, "That is the share of wrong predictions."
+        g = self.scores(X, y, X_val, Cs, sigmas, bias=False)
+        yield (y_val * g > 0).mean(axis=2), "my.scores leaves out b. Add it before taking the sign."
+
+    def objection(self, got: Any, *case: Any) -> str:
+        X, y, X_val, y_val, Cs, sigmas, _ = case
+        margins = y_val * self.scores(X, y, X_val, Cs, sigmas)
+        least, most = ((margins > edge).mean(axis=2) for edge in (self.DOUBT, -self.DOUBT))
+        table = np.array(got, dtype=float)
+        if table.shape == least.shape and np.allclose(table, table.clip(least, most)):
+            return ""
+        return super().objection(got, *case)

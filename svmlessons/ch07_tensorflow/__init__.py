@@ -1,0 +1,1 @@
+"""The labs and checks of chapter 7, “An SVM in TensorFlow”."""

@@ -1,0 +1,1 @@
+"""The labs and checks of chapter 8, “SVMs in practice”."""

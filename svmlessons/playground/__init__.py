@@ -1,0 +1,1 @@
+"""The playground, which opens the book and returns in chapter 8."""
