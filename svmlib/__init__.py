@@ -1,8 +1,10 @@
 """Support vector machines, written to be read. Importing this loads NumPy and nothing else."""
 
+import sys
 from typing import TYPE_CHECKING
 
 from .maths.certificate import Certificate, certify
+from .maths.diagnosis import NotOptimalWarning, NotSeparableError
 from .maths.dual import Dual, UnboundedError
 from .maths.kernels import Gaussian, Linear, Polynomial, Sigmoid
 from .maths.margins import (
@@ -16,7 +18,7 @@ from .maths.model import Model
 from .maths.pairs import fixed_pairs, most_violating, random_pairs, second_order
 from .maths.smo import Step, smo_steps, update_pair
 from .maths.solver import solve
-from .maths.training import NotOptimalWarning, NotSeparableError, train
+from .maths.training import train
 from .show import draw_in_notebooks, lab, scene
 
 draw_in_notebooks()
@@ -53,6 +55,14 @@ __all__ = [
     "update_pair",
 ]
 
+# What to use in place of the rest of sklearn.svm.
+_INSTEAD = {
+    "LinearSVC": 'SVC(kernel="linear"), which is quick on large data too',
+    "LinearSVR": 'SVR(kernel="linear"), which is quick on large data too',
+    "NuSVC": "SVC, and choose C where you chose nu",
+    "NuSVR": "SVR, and choose epsilon where you chose nu",
+}
+
 if TYPE_CHECKING:
     from .data.files import read_dataset as read_dataset
     from .estimators import SVC as SVC
@@ -66,6 +76,11 @@ else:
             from .data.files import read_dataset
 
             return read_dataset
+        if name in _INSTEAD:
+            # `from svmlib import …` would replace an AttributeError's message with its own.
+            importing = sys._getframe(1).f_globals.get("__name__") == "importlib._bootstrap"
+            kind = ImportError if importing else AttributeError
+            raise kind(f"svmlib has no {name}. Use svmlib.{_INSTEAD[name]}.")
         if name not in ("SVC", "SVR", "OneClassSVM"):
             raise AttributeError(f"module 'svmlib' has no attribute {name!r}")
         try:
@@ -74,8 +89,8 @@ else:
             if str(error.name).split(".")[0] not in ("sklearn", "scipy", "threadpoolctl"):
                 raise
             raise ModuleNotFoundError(
-                f"svmlib.{name} needs scikit-learn. Run `pip install scikit-learn`, or install "
-                "the extra `svmlib[estimators]`. svmlib.train works without it.",
+                f"svmlib.{name} needs scikit-learn. Run `pip install scikit-learn numba`. "
+                "svmlib.train works without it.",
                 name=error.name,
             ) from None
         return getattr(estimators, name)

@@ -13,14 +13,16 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 from ..maths.arrays import Array
 from ..maths.kernels import Linear
 from ..maths.problems import Problem
-from ..scale.fitting import EXACT_ROWS, Settings, Solution, fit_each
+from ..scale.fitting import SMALL, Outcome, fit_each
 from ..scale.kernels import Precomputed
 from ..scale.scoring import scores
+from ..scale.solver import Settings
 from .inputs import as_csr, as_table, is_table, takes_floats, whole_matrix
 from .kernels import gamma_of, named_kernel
 from .parameters import check_parameters
 
 AT_ONCE = 2**22  # numbers in any temporary array, when predicting
+FEW_PAIRS = 10  # with more pairs of classes than this, even a small fit stops at tol
 
 
 class BaseSVM(BaseEstimator):  # type: ignore[misc]
@@ -78,9 +80,9 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         return y
 
     def _solve(
-        self, X: Any, weights: Array, jobs: Iterable[tuple[Array, Problem]]
-    ) -> list[Solution]:
-        """Choose the kernel, and solve each problem on its rows of X."""
+        self, X: Any, weights: Array, jobs: Iterable[tuple[Array, Problem]], count: int = 1
+    ) -> list[Outcome]:
+        """Choose the kernel, and solve each of the `count` problems on its rows of X."""
         uses_gamma = self.kernel in ("poly", "rbf", "sigmoid")
         self._gamma = gamma_of(self.gamma, X, weights) if uses_gamma else 0.0
         if isinstance(self.kernel, str):
@@ -89,18 +91,18 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
             self._kernel = self.kernel if self._objects is None else Precomputed()
         settings = Settings(
             tol=float(self.tol),
-            exact=int(np.count_nonzero(weights)) <= EXACT_ROWS,
+            exact=int(np.count_nonzero(weights)) <= SMALL and count <= FEW_PAIRS,
             max_steps=None if self.max_iter == -1 else int(self.max_iter),
             cache_bytes=int(self.cache_size * 2**20),
             report=show_progress if self.verbose else None,
         )
-        solutions = fit_each(self._kernel, X, jobs, settings)
-        steps, gap = sum(s.steps for s in solutions), max(s.certificate.gap for s in solutions)
+        outcomes = fit_each(self._kernel, X, jobs, settings)
+        steps, gap = sum(o.steps for o in outcomes), max(o.fit.certificate.gap for o in outcomes)
         if self.verbose:
             print(f"[svmlib] ended after {steps:,} steps, at a duality gap of {gap:.1e}")
-        self.fit_status_ = int(not all(s.finished for s in solutions))
+        self.fit_status_ = int(not all(o.converged for o in outcomes))
         if self.fit_status_:
-            spent = any(0 <= self.max_iter <= s.steps for s in solutions)
+            spent = any(0 <= self.max_iter <= o.steps for o in outcomes)
             why = f"max_iter={self.max_iter}" if spent else "it was making no progress"
             warnings.warn(
                 f"Solver terminated early ({why}).  Consider pre-processing your data with "
@@ -108,9 +110,9 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
                 ConvergenceWarning,
                 stacklevel=3,
             )
-        return solutions
+        return outcomes
 
-    def _keep(self, X: Any, support: Array, beta: Array, solutions: list[Solution]) -> None:
+    def _keep(self, X: Any, support: Array, beta: Array, outcomes: list[Outcome]) -> None:
         """Store the model. β has a column for each of the rows in `support`."""
         self.support_ = support.astype(np.int32)
         self._points = None if isinstance(self._kernel, Precomputed) else X[support]
@@ -121,16 +123,16 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
             self.support_vectors_ = self._points = as_csr(points) if self._sparse else points
         self.dual_coef_ = as_csr(beta) if self._sparse else beta
         if isinstance(self._kernel, Linear):
-            self._w = np.stack([np.asarray(s.w) for s in solutions], axis=1)
-        certificates = [s.certificate for s in solutions]
-        self.certificate_ = certificates if len(solutions) > 1 else certificates[0]
-        self.intercept_ = np.array([s.b for s in solutions])
+            self._w = np.stack([o.fit.w for o in outcomes], axis=1)
+        certificates = [o.fit.certificate for o in outcomes]
+        self.certificate_ = certificates if len(outcomes) > 1 else certificates[0]
+        self.intercept_ = np.array([o.fit.b for o in outcomes])
 
-    def _keep_one(self, X: Any, rows: Array, solution: Solution) -> None:
+    def _keep_one(self, X: Any, rows: Array, outcome: Outcome) -> None:
         """Store a model that has no classes."""
-        used = np.flatnonzero(solution.beta)
-        self.n_support_, self.n_iter_ = np.array([len(used)], np.int32), int(solution.steps)
-        self._keep(X, rows[used], solution.beta[None, used], [solution])
+        used = np.flatnonzero(outcome.fit.beta)
+        self.n_support_, self.n_iter_ = np.array([len(used)], np.int32), int(outcome.steps)
+        self._keep(X, rows[used], outcome.fit.beta[None, used], [outcome])
 
     def _scores(self, X: Any) -> Iterator[Array]:
         """Yield f for a block of rows at a time, with a column for each intercept."""

@@ -12,8 +12,9 @@ from ..maths.arrays import Array
 from ..maths.kernels import Kernel
 from ..maths.problems import classification
 from ..maths.voting import class_scores, contests, pairs, pairs_of_each
-from ..scale.fitting import Solution
+from ..scale.fitting import Outcome
 from .base import BaseSVM
+from .parameters import FOR_PROBABILITIES
 from .weights import class_weights, row_weights
 
 FEW_CLASSES = 10  # up to here, one product with a column for every pair is the quicker
@@ -27,6 +28,8 @@ class SVC(ClassifierMixin, BaseSVM):  # type: ignore[misc]
     and `random_state` change nothing. docs/estimators.md lists the other differences.
     """
 
+    probability: bool | str = "deprecated"  # for pickles of version 0.3, which do not hold it
+
     def __init__(
         self,
         *,
@@ -36,6 +39,7 @@ class SVC(ClassifierMixin, BaseSVM):  # type: ignore[misc]
         gamma: float | str = "scale",
         coef0: float = 0.0,
         shrinking: bool = True,
+        probability: bool | str = "deprecated",
         tol: float = 1e-3,
         cache_size: float = 200,
         class_weight: Mapping[Any, float] | str | None = None,
@@ -51,6 +55,7 @@ class SVC(ClassifierMixin, BaseSVM):  # type: ignore[misc]
         self.gamma = gamma
         self.coef0 = coef0
         self.shrinking = shrinking
+        self.probability = probability
         self.tol = tol
         self.cache_size = cache_size
         self.class_weight = class_weight
@@ -72,11 +77,11 @@ class SVC(ClassifierMixin, BaseSVM):  # type: ignore[misc]
             (rows, classification(side * signs, float(self.C) * factors[rows]))
             for rows, signs in contests(labels, k)
         )
-        solutions = self._solve(X, weights, jobs)
-        support, beta = packed(labels, k, solutions)
+        outcomes = self._solve(X, weights, jobs, k * (k - 1) // 2)
+        support, beta = packed(labels, k, outcomes)
         self.n_support_ = np.bincount(labels[support], minlength=k).astype(np.int32)
-        self.n_iter_ = np.array([s.steps for s in solutions], np.int32)
-        self._keep(X, support, beta, solutions)
+        self.n_iter_ = np.array([o.steps for o in outcomes], np.int32)
+        self._keep(X, support, beta, outcomes)
         return self
 
     def decision_function(self, X: Any) -> Array:
@@ -97,6 +102,11 @@ class SVC(ClassifierMixin, BaseSVM):  # type: ignore[misc]
             for f in self._scores(X)
         ]
         return self.classes_[np.concatenate(winners, dtype=np.intp)]
+
+    @property
+    def predict_proba(self) -> Any:
+        """An SVM gives scores, not probabilities, so this only says what to use."""
+        raise AttributeError(f"SVC has no predict_proba. {FOR_PROBABILITIES}")
 
     def _number_classes(self, y: Array, weights: Array) -> Array:
         """Find the classes that have any weight. Return each row's class, or −1 if it has none."""
@@ -138,11 +148,11 @@ class SVC(ClassifierMixin, BaseSVM):  # type: ignore[misc]
         return f.T
 
 
-def packed(labels: Array, k: int, solutions: list[Solution]) -> tuple[Array, Array]:
+def packed(labels: Array, k: int, outcomes: list[Outcome]) -> tuple[Array, Array]:
     """Return the support rows, class by class, and their β against each of the k − 1 others."""
     beta = np.zeros((k - 1, len(labels)))
-    for (i, j), (rows, y), solution in zip(pairs(k), contests(labels, k), solutions, strict=True):
-        beta[np.where(y > 0, j - 1, i), rows] = solution.beta
+    for (i, j), (rows, y), outcome in zip(pairs(k), contests(labels, k), outcomes, strict=True):
+        beta[np.where(y > 0, j - 1, i), rows] = outcome.fit.beta
     support = np.flatnonzero(beta.any(axis=0))
     support = support[np.argsort(labels[support], kind="stable")]
     return support, beta.take(support, axis=1)

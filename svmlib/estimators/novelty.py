@@ -11,7 +11,7 @@ from ..maths.problems import novelty
 from .base import BaseSVM
 from .weights import row_weights
 
-HAIR = 1e-9  # as a share of b
+ALLOWANCE = 1e-9  # for rounding errors, as a share of b
 
 
 class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
@@ -51,10 +51,10 @@ class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
         X = self._begin(X)
         weights = row_weights(sample_weight, X.shape[0])
         rows = np.flatnonzero(weights)
-        (solution,) = self._solve(X, weights, [(rows, novelty(weights[rows], float(self.nu)))])
-        self._keep_one(X, rows, solution)
+        (outcome,) = self._solve(X, weights, [(rows, novelty(weights[rows], float(self.nu)))])
+        self._keep_one(X, rows, outcome)
         # Free support vectors lie exactly on the boundary, where rounding would choose their side.
-        self.intercept_ += HAIR * abs(solution.b)
+        self.intercept_ += ALLOWANCE * abs(outcome.fit.b)
         self.offset_ = -self.intercept_
         return self
 

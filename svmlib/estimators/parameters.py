@@ -9,6 +9,10 @@ import numpy as np
 
 Test = Callable[[Any], bool]
 
+FOR_PROBABILITIES = (
+    "For probabilities, use sklearn.calibration.CalibratedClassifierCV(SVC(), ensemble=False)."
+)
+
 
 def number(test: Test, kind: type = Real) -> Test:
     return lambda value: isinstance(value, kind) and test(value)
@@ -61,6 +65,8 @@ RULES: dict[str, tuple[str, *tuple[Test, ...]]] = {
 
 def check_parameters(estimator: object) -> None:
     """Refuse a parameter that makes no sense, and say what would."""
+    if getattr(estimator, "probability", False) not in (False, "deprecated"):
+        raise ValueError(f"The 'probability' parameter of SVC must be False. {FOR_PROBABILITIES}")
     for name, value in vars(estimator).items():
         if name in RULES:
             wanted, *tests = RULES[name]

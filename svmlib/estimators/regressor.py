@@ -8,7 +8,6 @@ from sklearn.base import RegressorMixin
 from ..maths.arrays import Array, as_numbers
 from ..maths.kernels import Kernel
 from ..maths.problems import regression
-from ..maths.training import NotSeparableError
 from .base import BaseSVM
 from .weights import row_weights
 
@@ -54,14 +53,8 @@ class SVR(RegressorMixin, BaseSVM):  # type: ignore[misc]
         weights = row_weights(sample_weight, X.shape[0])
         rows = np.flatnonzero(weights)
         problem = regression(targets[rows], float(self.C) * weights[rows], float(self.epsilon))
-        try:
-            (solution,) = self._solve(X, weights, [(rows, problem)])
-        except NotSeparableError:
-            raise NotSeparableError(
-                f"With this kernel no f comes within epsilon={self.epsilon} of every target, as "
-                "C=inf demands. Use a finite C, such as C=1, or a larger epsilon."
-            ) from None
-        self._keep_one(X, rows, solution)
+        (outcome,) = self._solve(X, weights, [(rows, problem)])
+        self._keep_one(X, rows, outcome)
         return self
 
     def predict(self, X: Any) -> Array:

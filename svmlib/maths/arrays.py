@@ -35,6 +35,12 @@ def as_points(X: ArrayLike) -> Array:
     return X[:, None] if X.ndim == 1 else X
 
 
+def median_row(X: Array) -> Array:
+    """Return a typical value for each column. Unlike the mean, one wild value does not move it."""
+    sample = np.sort(X[:: 1 + len(X) // 32], axis=0)
+    return sample[len(sample) // 2]
+
+
 def as_labels(y: ArrayLike, n: int) -> Array:
     """Return y with shape (n,). A column is flattened, since (n, 1) would broadcast wrongly."""
     labels = np.array(y)

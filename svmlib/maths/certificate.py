@@ -37,16 +37,22 @@ class Certificate:
 
 def certify(dual: Dual, alpha: Array, E: Array) -> Certificate:
     """Return the primal ½‖w‖² + Σ Cᵢξᵢ and the dual W(α), for a feasible α and its errors E."""
-    y, C = dual.y, dual.C
-    g = E + y * dual.p
-    w_squared = float((alpha * y) @ g)
     b = dual.bias(alpha, E)
-    margins = y * (g + b)
-    if np.isinf(C).any():
-        # The hard margin allows no slack, so rescale (w, b) until the least margin is 1.
-        least = float(margins.min())
-        primal = w_squared / least**2 / 2 if least > 0 else math.inf
+    beta, slack = alpha * dual.y, np.maximum(0, dual.y * (-b - E))
+    w_squared = float(beta @ (E + dual.y * dual.p))
+    if math.isinf(dual.C.max()):
+        primal = hard_primal(dual, alpha, w_squared, float(slack.max()))
     else:
-        primal = w_squared / 2 + float(C @ np.maximum(0, dual.p - margins))
-        primal += b * float(alpha @ y)  # Σαᵢyᵢ is 0, except in the one-class SVM
-    return Certificate(primal, float(dual.p @ alpha) - w_squared / 2)
+        primal = w_squared / 2 + float(dual.C @ slack)
+        primal += b * float(beta.sum())  # Σαᵢyᵢ is 0, except in the one-class SVM
+    return Certificate(primal, float(dual.p @ alpha) - w_squared / 2, dual.convex)
+
+
+def hard_primal(dual: Dual, alpha: Array, w_squared: float, most_slack: float) -> float:
+    """Return the primal for C = ∞, which allows no slack."""
+    if (dual.p == 1).all():  # a classifier: rescale (w, b) until the least margin is 1
+        return w_squared / (1 - most_slack) ** 2 / 2 if most_slack < 1 else math.inf
+    # Rescaling does not bring points into a tube. To remove a tiny slack costs Σα for each unit.
+    if most_slack <= EXACT * np.abs(dual.p).max():
+        return w_squared / 2 + most_slack * float(alpha.sum())
+    return math.inf

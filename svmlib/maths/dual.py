@@ -7,19 +7,17 @@ A classifier has every pᵢ = 1 and starts from Σαᵢyᵢ = 0. Other choices o
 give weighted points, regression and the one-class SVM.
 """
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array
+from .elementwise import Rows, largest, smallest, where
 
 
 class UnboundedError(ValueError):
     """The multipliers grow without limit, or past what float64 can work with."""
-
-
-def walls(y: Array, C: Array) -> tuple[Array, Array]:
-    """Return the lowest and the highest value that each αᵢyᵢ may take."""
-    return np.minimum(0, y * C), np.maximum(0, y * C)
 
 
 class Dual:
@@ -28,17 +26,21 @@ class Dual:
     The bound C and the linear term p are each one number, or one per point.
     """
 
+    convex = True  # set to false where K is found to come from an invalid kernel
+
     def __init__(self, K: ArrayLike, y: ArrayLike, C: ArrayLike, p: ArrayLike = 1.0) -> None:
-        self.K = np.asarray(K, dtype=float)
-        self.y = np.asarray(y, dtype=float)
-        if self.K.shape != self.y.shape * 2 or (np.abs(self.y) != 1).any():
+        K, y = np.asarray(K, dtype=float), np.asarray(y, dtype=float)
+        if K.shape != y.shape * 2 or (np.abs(y) != 1).any():
             raise ValueError("A Dual needs labels −1 and +1, shape (n,), and K of shape (n, n).")
-        self.diagonal = self.K.diagonal().copy()  # every step reads it, and this is quicker to read
-        self.C = np.full(len(self.y), C, dtype=float)
-        self.p = np.full(len(self.y), p, dtype=float)
+        self._store(K, y, np.full(len(y), C, dtype=float), np.full(len(y), p, dtype=float))
         if not (self.C >= 0).all():
             raise ValueError("The bound C must be ≥ 0.")
-        self.lowest, self.highest = walls(self.y, self.C)
+
+    def _store(self, K: Array, y: Array, C: Array, p: Array) -> None:
+        self.K, self.y, self.C, self.p = K, y, C, p
+        # Every step reads the diagonal, and the lowest and highest value that each αᵢyᵢ may take.
+        self.diagonal = K.diagonal().astype(float)
+        self.lowest, self.highest = np.minimum(0, y * C), np.maximum(0, y * C)
 
     def scores(self, alpha: Array) -> Array:
         """Return gᵢ = Σⱼ αⱼyⱼKᵢⱼ, which is f(xᵢ) without b."""
@@ -62,12 +64,8 @@ class Dual:
         return beta < self.highest, beta > self.lowest
 
     def bias_limits(self, alpha: Array, E: Array) -> tuple[float, float]:
-        """Return the least and the greatest b that the KKT conditions allow.
-
-        A row that can go up needs b ≥ −Eᵢ, and one that can go down needs b ≤ −Eᵢ.
-        """
-        up, down = self.movable(alpha)
-        return -float(np.where(up, E, np.inf).min()), -float(np.where(down, E, -np.inf).max())
+        """Return the least and the greatest b that the KKT conditions allow."""
+        return largest(floor, self, alpha, E)[1], smallest(ceiling, self, alpha, E)[1]
 
     def violation(self, alpha: Array, E: Array) -> float:
         """Return the KKT violation: by how much those limits cross. It is 0 at the optimum."""
@@ -75,18 +73,34 @@ class Dual:
         return max(0.0, least - greatest)
 
     def bias(self, alpha: Array, E: Array) -> float:
-        """Return b: the mean of −Eᵢ over the free rows or, with none, the middle of its limits."""
+        """Return b: the mean of −Eᵢ over the free rows or, with none, the middle of its limits.
+
+        With one class, b is never below its least limit. Then only the rows at C can be outliers.
+        """
         free = self.free(alpha)
         if len(free):
-            return -float(E[free].mean())
-        return float(np.mean([b for b in self.bias_limits(alpha, E) if np.isfinite(b)]))
+            b = -float(E[free].sum()) / len(free)
+        else:
+            limits = [b for b in self.bias_limits(alpha, E) if math.isfinite(b)]
+            b = sum(limits) / len(limits)
+        return b if self.y.min() < 0 else max(b, self.bias_limits(alpha, E)[0])
+
+
+def floor(k: Rows, dual: Dual, alpha: Array, E: Array) -> Array:
+    """Return the least b that row k allows. If its αₖyₖ can go up, it needs b ≥ −Eₖ."""
+    return where(alpha[k] * dual.y[k] < dual.highest[k], -E[k], -np.inf)
+
+
+def ceiling(k: Rows, dual: Dual, alpha: Array, E: Array) -> Array:
+    """Return the greatest b that row k allows. If its αₖyₖ can go down, it needs b ≤ −Eₖ."""
+    return where(alpha[k] * dual.y[k] > dual.lowest[k], -E[k], np.inf)
 
 
 class LinearDual(Dual):
     """A dual with Kᵢⱼ = xᵢ·xⱼ. Going through w is quicker than K, and keeps more digits."""
 
-    def __init__(self, X: Array, K: Array, y: ArrayLike, C: ArrayLike, p: ArrayLike = 1.0) -> None:
-        super().__init__(K, y, C, p)
+    def __init__(self, X: Array, K: Array, y: Array, C: Array, p: Array) -> None:
+        self._store(K, y, C, p)
         self.X = X
 
     def scores(self, alpha: Array) -> Array:

@@ -1,66 +1,125 @@
-"""Solve any of the problems in problems.py, to f(x) = Σᵢ βᵢ K(xᵢ, x) + b (chapter 10)."""
+"""The one path from a problem to a fit. `train`, the estimators and the labs all take it."""
 
-from dataclasses import dataclass, replace
+import math
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import EPSILON, Array, as_points
-from .certificate import Certificate, certify
-from .dual import Dual
-from .kernels import Kernel, is_valid, kernel_matrix
+from .arrays import EPSILON, Array, as_points, median_row
+from .certificate import certify
+from .diagnosis import NO_DIRECTION, explain_unbounded, warn_unless_optimal
+from .dual import Dual, LinearDual, UnboundedError
+from .kernels import Kernel, Linear, is_valid, kernel_matrix
+from .model import Fit
+from .polishing import polish
 from .problems import Problem
 from .solver import solve
 
+MAX_ROWS = 20_000  # the kernel matrix of this many rows takes 3.2 GB
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Fit:
-    """What `fit_problem` returns."""
 
-    X: Array
-    """The training points, shape (n, m)."""
-    kernel: Kernel
-    """The kernel."""
-    alpha: Array
-    """The multipliers, in the problem's order. Regression has two for each point."""
-    beta: Array
-    """The coefficients in f, shape (n,)."""
-    b: float
-    """The bias."""
-    certificate: Certificate
-    """The proof of how near this fit is to the optimum."""
+class Solver:
+    """Holds the whole kernel matrix, and solves to rounding error.
 
-    @property
-    def support(self) -> Array:
-        """The rows of the support vectors, which are those with βᵢ ≠ 0."""
-        return np.flatnonzero(self.beta)
+    The estimators extend it for large and sparse data, in scale/solver.py.
+    """
 
-    def decision(self, X: ArrayLike) -> Array:
-        """Return f(x) for each row of X."""
-        X, rows = as_points(X), self.support
-        if X.shape[1] != self.X.shape[1]:
-            raise ValueError(f"Each row needs {self.X.shape[1]} features, but X has {X.shape[1]}.")
-        return kernel_matrix(self.kernel, X, self.X[rows]) @ self.beta[rows] + self.b
+    is_exact = True
 
-    def __repr__(self) -> str:
-        return (
-            f"<Fit: {self.kernel}, {len(self.support)} support vectors of {len(self.X)} points, "
-            f"gap {self.certificate.gap:.0e}>"
-        )
+    def __init__(self, max_steps: int | None = None) -> None:
+        self.max_steps = max_steps
+
+    def centre(self, X: Array) -> tuple[Array, Array]:
+        """Return the points as measured from an origin among them, and that origin."""
+        origin = median_row(X)
+        return X - origin, origin
+
+    def pose(self, problem: Problem, X: Array, kernel: Kernel) -> Dual:
+        """Return the problem's dual on these points."""
+        K, (point, y, C, p, _) = kernel_matrix(kernel, X, X), problem
+        convex = is_valid(kernel, K)
+        if problem.is_regression:
+            K = np.tile(K, (2, 2))
+        dual = LinearDual(X[point], K, y, C, p) if isinstance(kernel, Linear) else Dual(K, y, C, p)
+        dual.convex = convex
+        return dual
+
+    def maximise(self, dual: Dual, start: Array) -> tuple[Array, Array]:
+        """Return the best α, from a feasible start, and its errors E."""
+        alpha = solve(dual, start if start.any() else None, max_steps=self.max_steps)
+        return alpha, dual.errors(alpha)
+
+
+def optimise(
+    problem: Problem, X: Array, kernel: Kernel, solver: Solver, near: Array | None = None
+) -> Fit:
+    """Centre, start, solve, polish and certify. The caller has checked the input."""
+    # Numbers far from 0 would lose their digits. Where Σαᵢyᵢ = 0, a shift of the targets changes
+    # only b, and with the linear kernel so does a shift of the points.
+    points, origin, level, linear = X, None, 0.0, isinstance(kernel, Linear)
+    if linear and not problem.is_one_class:
+        points, origin = solver.centre(X)
+    if problem.is_regression:
+        level = float(np.median(problem.y * problem.p))
+        problem = problem._replace(p=problem.p - problem.y * level)
+
+    dual = solver.pose(problem, points, kernel)
+    if not dual.convex and math.isinf(dual.C.max()):
+        raise ValueError(f"{kernel} is not a valid kernel on these points, so it needs a finite C.")
+    try:
+        start = problem.start if near is None or not dual.convex else problem.feasible(near)
+        alpha, E = solver.maximise(dual, start)
+        if abs((alpha - problem.start) @ dual.y) > 1e-13 * alpha.sum():  # left by a far larger α
+            alpha, E = solver.maximise(dual, problem.feasible(alpha))
+        if solver.is_exact:
+            alpha, E = polish(dual, alpha, E)
+    except UnboundedError:
+        raise explain_unbounded(problem, points, kernel) from None
+    if problem.is_regression and gains_nothing(dual, alpha, E):
+        alpha, E = problem.start, dual.errors(problem.start)
+    if problem.is_one_class and has_no_direction(dual, alpha, E):
+        raise ValueError(NO_DIRECTION)
+
+    b = dual.bias(alpha, E) + level
+    w = problem.coefficients(alpha) @ points if linear else None
+    if origin is not None:
+        b -= float(w @ origin)
+    certificate = certify(dual, alpha, E)
+    return Fit(X=X, y=dual.y, kernel=kernel, alpha=alpha, b=b, certificate=certificate, linear_w=w)
+
+
+def gains_nothing(dual: Dual, alpha: Array, E: Array) -> bool:
+    """Say whether W(α) is no better than W(0) = 0. Then α holds nothing but rounding errors."""
+    return bool(alpha @ (dual.p - dual.y * E) / 2 <= 4 * EPSILON * (np.abs(dual.p) @ alpha))
+
+
+def has_no_direction(dual: Dual, alpha: Array, E: Array) -> bool:
+    """Say whether a one-class SVM's w = Σ αᵢφ(xᵢ) is 0, to a millionth of the size of its terms."""
+    size = alpha @ np.sqrt(np.abs(dual.diagonal))
+    return dual.convex and bool(alpha @ E <= (1e-6 * size) ** 2)
 
 
 def fit_problem(problem: Problem, X: ArrayLike, kernel: Kernel, near: Array | None = None) -> Fit:
-    """Solve a problem with finite C on points X. Multipliers `near` the answer make it quicker."""
-    X, (point, y, C, p, start) = as_points(X), problem
-    if len(X) != point.max() + 1:
-        raise ValueError(f"The problem has {point.max() + 1} points, but X has {len(X)} rows.")
-    K = kernel_matrix(kernel, X, X)
-    dual = Dual(K[point][:, point], y, C, p)
-    alpha = solve(dual, start if near is None else problem.feasible(near))
-    if abs((alpha - start) @ y) > 1e-12 * alpha.sum():  # rounding, left by a far larger start
-        alpha = solve(dual, start)
-    if dual.objective(alpha) - dual.objective(start) <= 4 * EPSILON * (np.abs(p) @ alpha):
-        alpha = start  # where a tube only just holds every point, rounding leaves crumbs of α
-    E = dual.errors(alpha)
-    certificate = replace(certify(dual, alpha, E), convex=is_valid(kernel, K))
-    return Fit(X, kernel, alpha, problem.coefficients(alpha), dual.bias(alpha, E), certificate)
+    """Solve a problem on points X. Multipliers `near` the answer change only the speed."""
+    X = as_points(X)
+    check_input(X, kernel)
+    if len(X) != problem.point.max() + 1:
+        raise ValueError(
+            f"The problem has {problem.point.max() + 1} points, but X has {len(X)} rows."
+        )
+    fit = optimise(problem, X, kernel, Solver(), near)
+    warn_unless_optimal(fit)
+    return fit
+
+
+def check_input(X: Array, kernel: Kernel) -> None:
+    """Refuse, before any work, input that makes no sense or would not fit in memory."""
+    if X.size == 0:
+        raise ValueError(f"X is empty: it has no {'features' if len(X) else 'rows'}.")
+    if len(X) > MAX_ROWS:
+        raise ValueError(
+            f"{len(X):,} rows are too many: their kernel matrix needs {8e-9 * len(X) ** 2:,.1f} GB "
+            f"of memory. The limit is {MAX_ROWS:,} rows; svmlib.SVC and svmlib.SVR take more."
+        )
+    if not callable(kernel) or isinstance(kernel, type):
+        raise ValueError(f"kernel must be a kernel such as Gaussian(sigma=1.0), not {kernel!r}.")

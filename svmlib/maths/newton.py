@@ -1,4 +1,4 @@
-"""Move all the free multipliers at once, where two at a time would crawl (chapter 5)."""
+"""Move all the free multipliers at once, where two at a time would be slow (chapter 5)."""
 
 import numpy as np
 
@@ -12,8 +12,8 @@ def newton_direction(K: Array, E: Array) -> Array:
     It solves Ku + b = −E together with Σuᵢ = 0.
     """
     m = len(E)
-    # The tiny ridge matters only where K is singular. There W is a ramp, not a hill, and the
-    # ridge turns "no solution" into a very long step up the ramp, which a wall will cut short.
+    # The tiny ridge matters only where K is singular. There W is linear in some direction, and has
+    # no peak. The ridge turns "no solution" into a very long step, which a wall will cut short.
     ridge = 16 * EPSILON * np.abs(K.diagonal()) + 1e-100
     system = np.ones((m + 1, m + 1))
     system[:m, :m] = K + np.diag(ridge)
@@ -26,7 +26,7 @@ def newton_direction(K: Array, E: Array) -> Array:
 def newton_steps(dual: Dual, alpha: Array, E: Array, most: int) -> Array:
     """Step towards the peak over the free multipliers; at a wall, fix that one and go again."""
     alpha, free = alpha.copy(), dual.free(alpha)
-    K, E = dual.K[np.ix_(free, free)], E[free]
+    K, E = dual.K[free[:, None], free], E[free]
     for _ in range(most):
         if len(free) < 2:
             break

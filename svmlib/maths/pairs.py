@@ -6,7 +6,8 @@ from collections.abc import Callable
 import numpy as np
 
 from .arrays import EPSILON, Array
-from .dual import Dual
+from .dual import Dual, ceiling, floor
+from .elementwise import Rows, largest, smallest
 
 PairRule = Callable[[Dual, Array, Array], tuple[int, int]]
 
@@ -34,16 +35,19 @@ def random_pairs(seed: int = 0) -> PairRule:
 
 
 def most_violating(dual: Dual, alpha: Array, E: Array) -> tuple[int, int]:
-    """Choose the pair along which W rises most steeply: the two that disagree most about b."""
-    up, down = dual.movable(alpha)
-    return int(np.where(up, E, np.inf).argmin()), int(np.where(down, E, -np.inf).argmax())
+    """Choose the pair along which W rises most steeply: the highest floor and lowest ceiling."""
+    return largest(floor, dual, alpha, E)[0], smallest(ceiling, dual, alpha, E)[0]
 
 
 def second_order(dual: Dual, alpha: Array, E: Array) -> tuple[int, int]:
-    """Keep the most violating i, and choose the j whose unclipped step gains most, slope²/2η."""
-    up, down = dual.movable(alpha)
-    i = int(np.where(up, E, np.inf).argmin())
-    slope = np.maximum(E - E[i], 0)
-    eta = dual.K[i, i] + dual.diagonal - 2 * dual.K[i]
-    gain = slope**2 / np.maximum(eta, EPSILON * abs(dual.K[i, i]) + 1e-100)  # η may be 0
-    return i, int(np.where(down, gain, -1).argmax())
+    """Keep the most violating i, and choose the j whose step gains most."""
+    i, _ = largest(floor, dual, alpha, E)
+    j, _ = largest(gain, dual, alpha, E, i, dual.K[i])
+    return i, j
+
+
+def gain(j: Rows, dual: Dual, alpha: Array, E: Array, i: int, K_i: Array) -> Array:
+    """Return slope²/η, which is twice the rise in W from an unclipped step on rows i and j."""
+    slope = np.maximum(-E[i] - ceiling(j, dual, alpha, E), 0.0)
+    eta = dual.diagonal[i] + dual.diagonal[j] - 2 * K_i[j]
+    return slope * slope / np.maximum(eta, EPSILON * abs(dual.diagonal[i]) + 1e-100)  # η may be 0

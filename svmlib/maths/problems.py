@@ -19,6 +19,16 @@ class Problem(NamedTuple):
     p: Array
     start: Array  # feasible, and so it fixes Σαᵢyᵢ
 
+    @property
+    def is_one_class(self) -> bool:
+        """Whether Σαᵢyᵢ is positive. In the other two problems it is 0."""
+        return bool(self.start.any())
+
+    @property
+    def is_regression(self) -> bool:
+        """Whether each point has two multipliers."""
+        return bool(self.point[-1] < len(self.point) - 1)
+
     def coefficients(self, alpha: Array) -> Array:
         """Return the β in f(x) = Σᵢ βᵢ K(xᵢ, x) + b, one for each point."""
         return np.bincount(self.point, alpha * self.y)
@@ -29,18 +39,18 @@ class Problem(NamedTuple):
         lack = float((self.start - alpha) @ self.y)
         rising = self.y * lack > 0
         room = np.where(rising, self.C - alpha, alpha)
-        order = np.argsort(room, kind="stable")  # free multipliers first: the rest tend to stay put
+        order = np.argsort(room, kind="stable")  # free multipliers first, so that the rest stay
         moves = fill(np.minimum(room[order], abs(lack)), abs(lack))
         alpha[order] += np.where(rising[order], moves, -moves)
         return np.minimum(alpha, self.C)
 
 
 def fill(room: Array, total: float) -> Array:
-    """Share out a total, filling the first rows to the brim."""
+    """Share out a total, giving each row in turn as much as it has room for."""
     return np.clip(total - (np.cumsum(room) - room), 0, room)
 
 
-def classification(y: Array, C: Array) -> Problem:
+def classification(y: Array, C: Array | float) -> Problem:
     """Each point wants yᵢ f(xᵢ) ≥ 1, and pays Cᵢ for each unit that it falls short."""
     n = len(y)
     return Problem(

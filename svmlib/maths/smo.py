@@ -1,4 +1,4 @@
-"""Sequential minimal optimisation: climb the dual two multipliers at a time (chapter 5)."""
+"""Sequential minimal optimisation: maximise the dual, two multipliers at a time (chapter 5)."""
 
 import math
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ import numpy as np
 
 from .arrays import EPSILON, Array
 from .dual import Dual, UnboundedError
+from .elementwise import add_multiple
 from .pairs import PairRule, most_violating
 
 
@@ -48,32 +49,36 @@ def update_pair(dual: Dual, alpha: Array, E: Array, i: int, j: int) -> Step:
         raise UnboundedError("W rises for ever along this pair.")
     new1 = alpha1 + y1 * y2 * (alpha2 - new2)
 
-    # Rounding must not leave a multiplier a hair away from its wall.
-    hair = 4 * EPSILON * max(alpha1, alpha2, new1, new2)
-    new1, new2 = settle(new1, C1, hair), settle(new2, C2, hair)
+    # A multiplier that is only a rounding error away from its wall belongs on it.
+    rounding = 4 * EPSILON * max(alpha1, alpha2, new1, new2)
+    new1, new2 = snap(new1, C1, rounding), snap(new2, C2, rounding)
     return Step(i, j, eta, L, H, (alpha1, alpha2), unclipped, (new1, new2))
 
 
-def settle(alpha: float, C: float, hair: float) -> float:
-    """Return 0 or C if α is within a hair of it, and otherwise α."""
-    return 0.0 if alpha <= hair else C if alpha >= C - hair else alpha
+def snap(alpha: float, C: float, rounding: float) -> float:
+    """Return 0 or C if α differs from it by no more than `rounding`, and otherwise α."""
+    return 0.0 if alpha <= rounding else C if alpha >= C - rounding else alpha
 
 
 def take_step(dual: Dual, alpha: Array, E: Array, i: int, j: int) -> Step:
     """Update a pair, and change α and E to match."""
-    K, y, step = dual.K, dual.y, update_pair(dual, alpha, E, i, j)
+    step = update_pair(dual, alpha, E, i, j)
     # Two multipliers moved, so every error changes, by two rows of K.
-    E += (step.after[0] - alpha[i]) * y[i] * K[i] + (step.after[1] - alpha[j]) * y[j] * K[j]
+    add_multiple(E, (step.after[0] - alpha[i]) * dual.y[i], dual.K[i])
+    add_multiple(E, (step.after[1] - alpha[j]) * dual.y[j], dual.K[j])
     alpha[i], alpha[j] = step.after
     return step
 
 
-def climb(dual: Dual, alpha: Array, E: Array, choose: PairRule, most: int, tol: float) -> int:
+def run_smo(dual: Dual, alpha: Array, E: Array, choose: PairRule, most: int, tol: float) -> int:
     """Take at most so many steps, until the KKT violation is ≤ tol. Return how many it took."""
     for steps in range(most):
-        if steps % 8 == 0 and dual.violation(alpha, E) <= tol:  # a look costs half a step
+        if steps % 8 == 0 and dual.violation(alpha, E) <= tol:  # this test costs half a step
             return steps
         i, j = choose(dual, alpha, E)
+        # The smaller multiplier plays α₂, since a tiny change would be rounded off the larger.
+        if alpha[j] > alpha[i]:
+            i, j = j, i
         take_step(dual, alpha, E, i, j)
     return most
 

@@ -1,28 +1,19 @@
-"""Solve a dual to rounding error: rounds of SMO steps, each closed by Newton steps (chapter 5).
+"""Solve a dual to rounding error: rounds of SMO steps, each followed by Newton steps (chapter 5).
 
 SMO is good at finding which multipliers belong at 0, at C or in between. Once that is known,
-the rest is a linear system, which Newton's step solves at a stroke.
+the rest is a linear system, which one Newton step solves.
 """
-
-from collections.abc import Callable
 
 import numpy as np
 
-from .arrays import EPSILON, Array
-from .dual import Dual, UnboundedError
+from .arrays import Array
+from .dual import Dual
 from .newton import newton_steps
 from .pairs import PairRule, second_order
-from .smo import climb
+from .smo import run_smo
+from .stopping import StoppingRule
 
-NEWTON_ROWS = 4000  # with more free multipliers than this, the linear system costs too much
-PATIENCE = 8  # rounds without progress after which only rounding is left
-
-
-def rounding_error(dual: Dual, alpha: Array) -> float:
-    """Estimate the rounding error in a score gᵢ, from the size of the terms that it sums."""
-    lengths = np.sqrt(np.abs(dual.diagonal))  # ‖φ(xᵢ)‖, and |Kᵢⱼ| ≤ ‖φ(xᵢ)‖ ‖φ(xⱼ)‖
-    reach = lengths[alpha > 0].max(initial=0)
-    return EPSILON * float(reach * np.linalg.norm(alpha * lengths) + np.abs(dual.p).max())
+MAX_NEWTON_ROWS = 4000  # with more free multipliers than this, the linear system costs too much
 
 
 def solve(
@@ -31,45 +22,45 @@ def solve(
     choose: PairRule = second_order,
     max_steps: int | None = None,
     tol: float = 0.0,
-    climb: Callable[..., int] = climb,
-    pace: int = 1,
 ) -> Array:
-    """Return the α that maximises the dual, climbing from a feasible start (by default 0).
+    """Return the α that maximises the dual, from a feasible start (by default 0).
 
     It stops when the KKT conditions hold to `tol` or to rounding error, when it no longer makes
-    progress, or after `max_steps` pair updates (by default 10,000 plus 200 for each row). A
-    compiled `climb` that is `pace` times as quick gets that many times the steps in a round.
+    progress, or after `max_steps` pair updates (by default 10,000 plus 200 for each row).
     """
-    n = len(dual.y)
-    alpha = np.zeros(n) if start is None else np.array(start, dtype=float)
-    steps_left = 10_000 + 200 * n if max_steps is None else max_steps
-    best_W, best_violation, idle = -np.inf, np.inf, 0
-    rounds = 0
-    while steps_left > 0 and idle < PATIENCE:
-        noise = rounding_error(dual, alpha)
-        if noise > 0.1 * np.abs(dual.p).max() > tol:
-            raise UnboundedError("The multipliers are so large that rounding swamps the scores.")
-        E = dual.errors(alpha)  # afresh, so that rounding does not pile up
-        least, greatest = dual.bias_limits(alpha, E)
-        violation = least - greatest
-        if violation <= max(tol, 4 * noise, 200 * EPSILON * abs(least)):  # b has its rounding too
+    alpha = np.zeros(len(dual.y)) if start is None else np.array(start, dtype=float)
+    steps_left = total_steps(dual) if max_steps is None else max_steps
+    stopping, rounds = StoppingRule(dual, tol), 0
+    while steps_left > 0:
+        E = dual.errors(alpha)  # computed again in each round, so that rounding does not add up
+        if stopping.is_met(alpha, E):
             break
-        W = alpha @ (dual.p - dual.y * E) / 2
-        gaining = W > best_W + noise * np.linalg.norm(alpha) or violation < 0.9 * best_violation
-        idle, rounds = 0 if gaining else idle + 1, rounds + 1
-        best_W, best_violation = max(W, best_W), min(violation, best_violation)
+        rounds += 1
+        # A warm start often has the right points free already, so Newton's step goes first.
+        if rounds > 1 or start is None:
+            most = min(steps_left, smo_steps_per_round(dual, alpha))
+            steps_left -= run_smo(dual, alpha, E, choose, most, max(tol, stopping.rounding))
+        alpha = newton_steps(dual, alpha, E, newton_steps_per_round(dual, alpha, rounds))
+    return snap_to_walls(dual, alpha)
 
-        # Spend about as long on SMO as the Newton step and the fresh errors will take.
-        length = min(steps_left, pace * (12 + n // 25 + len(dual.free(alpha)) ** 2 // 1000))
-        if rounds == 1 and start is not None and not tol:
-            length = 0  # a warm start often has the right points free already
-        steps_left -= length
-        if climb(dual, alpha, E, choose, length, max(tol, noise)) < length and tol:
-            break
-        m = len(dual.free(alpha))
-        if m <= NEWTON_ROWS:  # each step costs m³; the longer SMO struggles, the more are worth it
-            budget = rounds * (10**7 if tol else 10**8)
-            alpha = newton_steps(dual, alpha, E, most=2 + budget // (m + 1) ** 3)
-    # A multiplier that rounding left just off its wall would pass for free, and would decide b.
-    hair = 1e-13 * np.minimum(alpha.max(), dual.C)
-    return np.where(alpha < hair, 0, np.where(alpha > dual.C - hair, dual.C, alpha))
+
+def total_steps(dual: Dual) -> int:
+    """Return a limit on the SMO steps that is far above what a fit usually needs."""
+    return 10_000 + 200 * len(dual.y)
+
+
+def smo_steps_per_round(dual: Dual, alpha: Array) -> int:
+    """Return as many SMO steps as take about as long as the rest of the round."""
+    return 12 + len(alpha) // 25 + len(dual.free(alpha)) ** 2 // 1000
+
+
+def newton_steps_per_round(dual: Dual, alpha: Array, rounds: int) -> int:
+    """With m free multipliers a step costs m³. The longer SMO takes, the more are worth trying."""
+    m = len(dual.free(alpha))
+    return 2 + rounds * 10**8 // (m + 1) ** 3 if m <= MAX_NEWTON_ROWS else 0
+
+
+def snap_to_walls(dual: Dual, alpha: Array) -> Array:
+    """Put α on a wall where only rounding keeps it off. It would count as free, and decide b."""
+    rounding = 1e-13 * np.minimum(alpha.max(), dual.C)
+    return np.where(alpha < rounding, 0, np.where(alpha > dual.C - rounding, dual.C, alpha))

@@ -1,76 +1,88 @@
-"""From points and problems to their solutions."""
+"""Fit several problems on one table of points, such as one for each pair of classes."""
 
 import itertools
 import os
 import threading
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ..maths.arrays import Array
-from ..maths.certificate import Certificate, certify
-from ..maths.dual import UnboundedError
+from ..maths.fit import optimise
+from ..maths.model import Fit
 from ..maths.problems import Problem
-from ..maths.training import refusal
-from .gram import Points, centre_of, dense_if_quicker, is_built_in, is_sparse, shifted
-from .routes import ByParts, Report, whole
-from .source import Source
-from .stepping import Stepper
-from .threads import threads
+from .kernels import Lookup, Precomputed, is_built_in
+from .points import Points, dense_if_quicker, is_sparse
+from .solver import ScalableSolver, Settings
+from .steps import compiled
+from .threads import Map, threads
 
 Job = tuple[Array, Problem]  # some rows of X, and the problem to solve on them
 
-EXACT_ROWS = 1000  # a fit with no more rows than this is polished to rounding error
-WHOLE = 500  # so few multipliers, as between two of many classes, are quickest solved whole
+SMALL = 1000  # a fit with no more rows than this does not wait for numba, and may be exact
 
 
-@dataclass(frozen=True)
-class Settings:
-    tol: float
-    exact: bool  # go on to rounding error, whatever tol is
-    max_steps: int | None = None
-    cache_bytes: int = 200 * 2**20
-    report: Report | None = None
-
-
-@dataclass(frozen=True)
-class Solution:
-    """f(x) = Σᵢ βᵢ K(xᵢ, x) + b, which for the linear kernel is w·x + b."""
-
-    beta: Array
-    b: float
-    w: Array | None
-    certificate: Certificate
+class Outcome(NamedTuple):
+    fit: Fit
     steps: int
-    finished: bool
+    converged: bool
 
 
-def fit_each(kernel: Any, X: Points, jobs: Iterable[Job], settings: Settings) -> list[Solution]:
+def fit_each(kernel: Any, X: Points, jobs: Iterable[Job], settings: Settings) -> list[Outcome]:
     """Solve each problem on its rows of X."""
+    if isinstance(kernel, Precomputed):
+        kernel, X = Lookup(X), np.arange(X.shape[0])[:, None]
+    if X.shape[0] > SMALL:
+        if is_built_in(kernel):
+            require_memory(X, settings)
+        compiled()
     if is_built_in(kernel):
-        require_memory(X, settings)
         X = dense_if_quicker(X, int(settings.cache_bytes))
-    jobs, stop = iter(jobs), threading.Event()
-    solutions: list[Solution] = []
-    with threads(not settings.exact) as (each, count):
+    jobs, cancelled = iter(jobs), threading.Event()
+    outcomes: list[Outcome] = []
+    with threads(X.shape[0] > 200) as (parallel_map, count):
+        # A kernel that the user wrote may not be safe to call from two threads.
+        parallel_map = parallel_map if is_built_in(kernel) else map
+        shared = replace(settings, cache_bytes=settings.cache_bytes // count)
         try:
             while batch := list(itertools.islice(jobs, 64)):
-                # Many problems go one to a thread. A few have each of their sums shared out.
-                heavy = len(batch[0][0]) ** 2 * (X.shape[1] + 50) > 1e7  # else threads only contend
-                apart = len(batch) > count and heavy and is_built_in(kernel)
-                room = int(settings.cache_bytes) // (count if apart else 1)
-                source = Source(kernel, X, room, each if is_built_in(kernel) and not apart else map)
-                solve = partial(fit, source, settings, stop)
-                solutions += (each if apart else map)(solve, batch)
+                # Many problems go one to a thread, unless they are so small that the threads would
+                # only wait for each other. Otherwise each problem's kernel values are shared out.
+                if len(batch) > count and len(batch[0][0]) ** 2 * (X.shape[1] + 50) > 1e7:
+                    outcomes += parallel_map(partial(fit, kernel, X, shared, map, cancelled), batch)
+                else:
+                    outcomes += map(
+                        partial(fit, kernel, X, settings, parallel_map, cancelled), batch
+                    )
         finally:
-            stop.set()
-    return solutions
+            cancelled.set()
+    return outcomes
+
+
+def fit(
+    kernel: Any,
+    X: Points,
+    settings: Settings,
+    parallel_map: Map,
+    cancelled: threading.Event,
+    job: Job,
+) -> Outcome:
+    (rows, problem), solver = job, ScalableSolver(settings, parallel_map, cancelled)
+    found = optimise(problem, X if len(rows) == X.shape[0] else X[rows], kernel, solver)
+    proof, tol = found.certificate, settings.tol
+    converged = proof.optimal or (
+        solver.violation <= tol and (proof.gap <= tol or not proof.convex)
+    )
+    # If each pair of classes kept its copy of the points, many classes would fill the memory.
+    return Outcome(replace(found, X=np.empty((len(rows), 0))), solver.steps.taken, converged)
 
 
 def require_memory(X: Points, settings: Settings) -> None:
     """Refuse at once what would only be found too large after filling the memory."""
-    if settings.exact or not hasattr(os, "sysconf"):  # Windows refuses such arrays by itself
+    if not hasattr(os, "sysconf"):  # Windows refuses such arrays by itself
         return
     n, m = X.shape
     copies = 36 * X.nnz + 16 * m if is_sparse(X) else 16 * n * (m + 2)
@@ -82,35 +94,3 @@ def require_memory(X: Points, settings: Settings) -> None:
             f"data, and this computer has {have / 1e9:,.1f} GB. Try a smaller cache_size, a random "
             "sample of the rows, fewer features, or a sparse matrix if most entries are 0."
         )
-
-
-def fit(source: Source, settings: Settings, stop: threading.Event, job: Job) -> Solution:
-    source, problem = source.take(job[0]), job[1]
-    stepper, origin = Stepper(not settings.exact, settings.max_steps, stop), None
-    if source.is_linear:
-        X = source.X
-        # Where Σαᵢyᵢ = 0, moving the origin changes only b, and far-off data keeps its digits.
-        if not problem.start.any():
-            X = shifted(X, origin := centre_of(X))
-        source = replace(source, X=X.astype(float, copy=False))
-    try:
-        if settings.exact or len(problem.y) <= WHOLE:
-            tol = 0 if settings.exact else settings.tol
-            dual, alpha, E, convex = whole(source, problem, stepper, tol)
-        else:
-            dual, alpha, E, convex = ByParts(
-                source, problem, stepper, settings.tol, settings.report
-            ).run()
-    except UnboundedError:
-        small = settings.exact and not is_sparse(source.X) and len(problem.y) == len(source.X)
-        raise refusal(
-            source.X if small else None, problem.y, problem.C.max(), source.kernel
-        ) from None
-
-    beta, b = problem.coefficients(alpha), dual.bias(alpha, E)
-    w = beta @ source.X if source.is_linear else None
-    if w is not None and origin is not None:
-        b -= float(w @ origin)
-    certificate = replace(certify(dual, alpha, E), convex=convex)
-    finished = certificate.optimal or dual.violation(alpha, E) <= settings.tol
-    return Solution(beta, b, w, certificate, stepper.steps, finished)

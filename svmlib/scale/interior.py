@@ -1,6 +1,6 @@
 """A warm start for the linear kernel, by an interior-point method.
 
-With few features K has low rank, and there SMO crawls (chapter 5). The same low rank makes a Newton
+With few features K has low rank, and there SMO is slow (chapter 5). The same low rank makes a Newton
 step on all the multipliers cost only n·m², and some twenty such steps come close to the optimum.
 """
 
@@ -12,8 +12,9 @@ import numpy as np
 from ..maths.arrays import Array
 from ..maths.kernels import blocks
 from ..maths.problems import Problem
-from .gram import Points, dense, is_sparse
-from .threads import Each
+from .points import Points, dense, is_sparse
+from .steps import Steps
+from .threads import Map
 
 MAX_FEATURES = 2000  # beyond this, one step takes too long to interrupt
 
@@ -33,8 +34,8 @@ class Iterate(NamedTuple):
 
     def towards(self, step: "Iterate") -> "Iterate":
         """Take the step, or as much of it as keeps all four kinds of unknown positive."""
-        shrinking = max(-(change / now).min() for now, change in zip(self[:4], step, strict=False))
-        t = 0.995 / max(shrinking, 0.995)
+        fall = max(-(change / now).min() for now, change in zip(self[:4], step, strict=False))
+        t = 0.995 / max(fall, 0.995)
         return Iterate(*(now + t * change for now, change in zip(self, step, strict=True)))
 
 
@@ -48,19 +49,19 @@ def rounds_it_costs(X: Points) -> float:
     return rounds if rounds > n / 100 else 0
 
 
-def interior_point(X: Points, problem: Problem, each: Each, heed: Callable[[], None]) -> Array:
+def interior_point(X: Points, problem: Problem, parallel_map: Map, steps: Steps) -> Array:
     """Return a nearly optimal α, by Mehrotra's predictor and corrector. Every C must be finite."""
     C, p = problem.C, problem.p
     price = np.full(len(C), 1 + np.abs(p).mean())
     now = Iterate(C / 2, C / 2, price, price, np.zeros(X.shape[1] + 1))
     with np.errstate(all="ignore"):
-        for _ in range(100):
-            heed()
+        for _ in range(min(100, steps.left)):
             W = p @ now.alpha - now.wb[:-1] @ now.wb[:-1] / 2
             if now.gap < 1e-9 * max(abs(W), 1e-4 * now.alpha.sum()):
                 break
+            steps.count(1)
             try:
-                newton = newtons_method(X, problem, now, each)
+                newton = newtons_method(X, problem, now, parallel_map)
                 trial = newton(0, 0)
                 aim = now.gap / (2 * len(C)) * (now.towards(trial).gap / now.gap) ** 3
                 then = now.towards(newton(aim - trial.alpha * trial.z, aim - trial.s * trial.xi))
@@ -75,7 +76,9 @@ def interior_point(X: Points, problem: Problem, each: Each, heed: Callable[[], N
     return problem.feasible(alpha)
 
 
-def newtons_method(X: Points, problem: Problem, now: Iterate, each: Each) -> Callable[..., Iterate]:
+def newtons_method(
+    X: Points, problem: Problem, now: Iterate, parallel_map: Map
+) -> Callable[..., Iterate]:
     """Return a function from the wanted αz and sξ to the Newton step that would give them."""
     (point, y, _, p, start), (alpha, s, z, xi, wb) = problem, now
 
@@ -83,20 +86,20 @@ def newtons_method(X: Points, problem: Problem, now: Iterate, each: Each) -> Cal
         return y * ((X @ wb[:-1])[point] + wb[-1])
 
     # Eliminating α, z and ξ leaves a system of only m + 1 equations, in w and b.
-    ease, shortfall = 1 / (z / alpha + xi / s), p - margins(wb)
-    normal = normal_matrix(X, np.bincount(point, ease), each)
+    weight, shortfall = 1 / (z / alpha + xi / s), p - margins(wb)
+    normal = normal_matrix(X, np.bincount(point, weight), parallel_map)
 
     def newton(aim_z: Array, aim_xi: Array) -> Iterate:
-        push = shortfall + aim_z / alpha - aim_xi / s
-        beta = problem.coefficients(alpha + ease * push)
+        residual = shortfall + aim_z / alpha - aim_xi / s
+        beta = problem.coefficients(alpha + weight * residual)
         d_wb = np.linalg.solve(normal, np.append(beta @ X - wb[:-1], beta.sum() - start @ y))
-        d = ease * (push - margins(d_wb))
+        d = weight * (residual - margins(d_wb))
         return Iterate(d, -d, (aim_z - z * d) / alpha - z, (aim_xi + xi * d) / s - xi, d_wb)
 
     return newton
 
 
-def normal_matrix(X: Points, weights: Array, each: Each) -> Array:
+def normal_matrix(X: Points, weights: Array, parallel_map: Map) -> Array:
     """Return I + Σ weightᵢ xᵢxᵢᵀ, bordered by a row and a column for b."""
     n, m = X.shape
 
@@ -106,7 +109,7 @@ def normal_matrix(X: Points, weights: Array, each: Each) -> Array:
 
     normal = np.eye(m + 1)
     normal[:m, :m] += sum(
-        (each if n * m * m > 1e7 else map)(square, blocks(n, max(1024, 2**16 // m)))
+        (parallel_map if n * m * m > 1e7 else map)(square, blocks(n, max(1024, 2**16 // m)))
     )
     normal[m, :m] = normal[:m, m] = weights @ X
     normal[m, m] = weights.sum()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..maths.arrays import Array
+from ..maths.kernels import Gaussian, Linear
 
 
 class OfProducts(ABC):
@@ -54,3 +55,28 @@ class Tanh(OfProducts):
 @dataclass(frozen=True)
 class Precomputed:
     """Says that X is the kernel matrix itself."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Lookup:
+    """Reads a precomputed matrix. Map point has one feature, which is its row's number."""
+
+    K: Array
+
+    def __call__(self, X: Array, Z: Array) -> Array:
+        return self.K[Z, X.T].T  # K is symmetric, and this order reads along its rows
+
+    def __repr__(self) -> str:
+        return "the precomputed kernel"
+
+
+def is_built_in(kernel: object) -> bool:
+    """Say whether gram.py computes this kernel's values itself."""
+    return isinstance(kernel, Linear | Gaussian | OfProducts)
+
+
+def is_always_valid(kernel: object) -> bool:
+    """Say whether the kernel is positive semi-definite on any points."""
+    return isinstance(kernel, Linear | Gaussian) or (
+        isinstance(kernel, Power) and kernel.coef0 >= 0
+    )

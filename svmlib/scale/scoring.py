@@ -1,32 +1,46 @@
 """Sums of a kernel matrix's rows, a tile at a time: all that training and prediction need of it."""
 
+import math
 from typing import Any
 
 import numpy as np
 
 from ..maths.arrays import Array
 from ..maths.kernels import blocks, overflow
-from .gram import Gram, Points, dense, dense_if_quicker, gram_of, is_built_in, is_sparse
-from .threads import Each, threads
+from .gram import Gram, gram_of
+from .kernels import is_built_in
+from .points import Points, dense, dense_if_quicker, is_sparse
+from .threads import Map, threads
 
 TILE = 2**17  # entries, so that a tile stays in the processor's cache between its passes
-WORTH_SHARING = 2**20  # entries
+WORTH_SHARING = 2**18  # entries
 AT_ONCE = 2**23  # of the numbers in X, when predicting
 
 
-def tile_shape(gram: Gram, rows: int) -> tuple[int, int]:
-    """A wide product needs large tiles to run at full speed, and a narrow one small tiles."""
-    n = gram.shape[1]
+def tiling(gram: Gram, rows: int, columns: int) -> tuple[list[slice], list[slice]]:
+    """Cut the rows and the columns into runs. Many features need larger tiles than a few do."""
     if gram.whole_rows:
-        return max(1, min(-(-rows // 4), 8 * TILE // n)), n
+        return even_blocks(rows, max(1, min(rows // 4, 8 * TILE // columns))), [slice(None)]
     height = min(rows, 512 if gram.cost > 32 else 128)
-    return height, min(4096, (2 if gram.cost > 32 else 1) * TILE // height)
+    width = min(1 + columns // 2, (2 if gram.cost > 32 else 1) * TILE // height)
+    return even_blocks(rows, height), even_blocks(columns, width)
 
 
-def row_sum(gram: Gram, rows: Array, u: Array, each: Each, keep: Any = None) -> Array:
+def even_blocks(n: int, size: int) -> list[slice]:
+    """Cut n rows into equal runs, none longer than this size."""
+    return blocks(n, math.ceil(n / math.ceil(n / size)))
+
+
+def is_worth_sharing(gram: Gram, entries: int) -> bool:
+    return entries * (1 + gram.cost / 32) > WORTH_SHARING
+
+
+def row_sum(gram: Gram, rows: Array, u: Array, parallel_map: Map, keep: Any = None) -> Array:
     """Return Σₖ uₖ K[rowsₖ, :]. `keep(which rows, which columns, block)` is shown each tile."""
-    height, width = tile_shape(gram, max(1, len(rows)))
-    total = np.zeros((gram.shape[1], *u.shape[1:]))
+    total, n = np.zeros((gram.shape[1], *u.shape[1:])), gram.shape[1]
+    if not len(rows):
+        return total
+    weights = u.astype(gram.dtype, copy=False)
 
     def tile(where: tuple[slice, slice]) -> Array:
         some, columns = where
@@ -34,18 +48,29 @@ def row_sum(gram: Gram, rows: Array, u: Array, each: Each, keep: Any = None) -> 
             K = gram.block(rows[some], columns)
             if keep:
                 keep(some, columns, K)
-            return K.T @ u[some].astype(K.dtype, copy=False)
+            return K.T @ weights[some]
 
-    share = each if len(rows) * gram.shape[1] * (1 + gram.cost / 32) > WORTH_SHARING else map
-    for band in blocks(len(rows), 8 * height):  # a band at a time, to bound what waits in memory
-        heights = [
-            slice(band.start + s.start, band.start + s.stop)
-            for s in blocks(band.stop - band.start, height)
-        ]
-        tiles = [(some, columns) for columns in blocks(gram.shape[1], width) for some in heights]
+    share = parallel_map if is_worth_sharing(gram, len(rows) * n) else map
+    row_runs, column_runs = tiling(gram, len(rows), n)
+    for band in blocks(len(row_runs), 8):  # a band at a time, to limit the sums that wait in memory
+        tiles = [(some, columns) for columns in column_runs for some in row_runs[band]]
         for (_, columns), part in zip(tiles, share(tile, tiles), strict=True):
             total[columns] += part
     return total
+
+
+def square_block(gram: Gram, points: Array, parallel_map: Map) -> Array:
+    """Return K for these points with themselves."""
+    m = len(points)
+    if not is_worth_sharing(gram, m * m):
+        return np.ascontiguousarray(gram.block(points, points))
+    K = np.empty((m, m), gram.dtype)
+
+    def fill(rows: slice) -> None:
+        K[rows] = gram.block(points[rows], points)
+
+    list(parallel_map(fill, even_blocks(m, min(1 + m // 2, 512 if gram.cost > 32 else 128))))
+    return K
 
 
 def scores(kernel: Any, X: Points, Z: Points, beta: Array) -> Array:
@@ -56,12 +81,12 @@ def scores(kernel: Any, X: Points, Z: Points, beta: Array) -> Array:
         return f
     Z = dense_if_quicker(Z, 8 * AT_ONCE) if is_built_in(kernel) else Z
     per_point = 1 + X.nnz // max(1, n) if is_sparse(X) and is_sparse(Z) else X.shape[1]
-    with threads(n * len(rows) > WORTH_SHARING and is_built_in(kernel)) as (each, _):
+    with threads(n * len(rows) > WORTH_SHARING and is_built_in(kernel)) as (parallel_map, _):
         for part in blocks(n, max(1, min(2**16, AT_ONCE // max(1, per_point)))):
             points = X[part]
             if is_built_in(kernel):  # the products want both sparse, or neither
                 points = type(Z)(points) if is_sparse(Z) else dense(points)
-            f[part] = row_sum(gram_of(kernel, Z, points), rows, beta, each)
+            f[part] = row_sum(gram_of(kernel, Z, points), rows, beta, parallel_map)
     if not np.isfinite(f).all():
         raise overflow(kernel)
     return f

@@ -1,6 +1,6 @@
 """Share work among as many threads as NumPy's matrix products were allowed."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
@@ -8,7 +8,7 @@ from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
-Each = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # works like `map`
+Map = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]  # works like `map`
 
 
 @cache
@@ -17,15 +17,35 @@ def blas() -> Any:
 
 
 @contextmanager
-def threads(wanted: bool) -> Iterator[tuple[Each, int]]:
-    """Yield a `map` and its number of threads. They share out exp too, so BLAS's own stand down."""
+def threads(wanted: bool) -> Iterator[tuple[Map, int]]:
+    """Yield a `map` and its number of threads. They share exp too, so BLAS keeps to one thread."""
     count = max((lib.num_threads for lib in blas().lib_controllers), default=1) if wanted else 1
     if count == 1:
         yield map, 1
         return
-    pool = ThreadPoolExecutor(count)
+    pool = ThreadPoolExecutor(count - 1)
+
+    def shared_map(function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
+        # Waking a thread takes as long as a small item does. So each is woken once, and takes
+        # items until none is left, and the caller works too.
+        results, waiting = [None] * len(items), iter(range(len(items)))
+
+        def work() -> None:
+            for index in waiting:
+                results[index] = function(items[index])
+
+        others = [pool.submit(work) for _ in range(min(count, len(items)) - 1)]
+        try:
+            work()
+        finally:
+            list(waiting)  # after an error or Ctrl-C, nothing more is begun
+        for other in others:
+            if not other.cancel():
+                other.result()
+        return results
+
     try:
         with blas().limit(limits=1):
-            yield pool.map, count
+            yield shared_map, count
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)  # after Ctrl-C, drop what has not begun
+        pool.shutdown(wait=False)

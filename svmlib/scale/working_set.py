@@ -1,111 +1,103 @@
-"""Solve a large dual a few hundred multipliers at a time.
+"""Solve a large dual by decomposition, some hundreds of multipliers at a time.
 
-It is SMO's idea on a larger scale: choose multipliers that break the KKT conditions, give the
-solver the small dual in those alone, and then bring every error up to date.
+It is SMO's idea on a larger scale. Choose a working set of multipliers that break the KKT
+conditions, take SMO steps among those alone, and then bring every error up to date.
 """
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 
 from ..maths.arrays import EPSILON, Array
-from .large_dual import LargeDual
-from .leap import DIRECT, leap
-from .stepping import Stepper
+from ..maths.dual import ceiling, floor
+from ..maths.elementwise import ALL
+from .implicit_dual import ImplicitDual
+from .steps import Steps
 
-SIZE = 384  # of a working set: its block of K then stays in the processor's cache
-PATIENCE = 20  # rounds without progress after which only rounding is left
+NEWCOMERS = 384  # the multipliers that a working set takes from the walls, in a large problem
+PATIENCE = 20  # the number of rounds without progress after which only rounding is left
+SHRINKING = 0.6
 
 
 def improve(
-    dual: LargeDual,
+    dual: ImplicitDual,
     alpha: Array,
     E: Array,
     tol: float,
-    stepper: Stepper,
-    go_on: Callable[[float], bool],
-) -> float:
-    """Change α and E until the KKT violation is ≤ tol, or that is no use. Return the violation."""
-    n, kept, idle, rounds = len(alpha), np.zeros(0, int), 0, 0
-    size = min(SIZE, max(128, n // 8))
-    while True:
-        up, down = (np.flatnonzero(mask) for mask in dual.movable(alpha))
-        E_up, E_down = E[up], E[down]
-        low, high = E_up.min(initial=np.inf), E_down.max(initial=-np.inf)
-        violation = max(0.0, high - low)
-        if violation <= tol or idle > PATIENCE or not go_on(violation):
-            return violation
+    steps: Steps,
+    should_continue: Callable[[float], bool],
+) -> None:
+    """Change α and E until the KKT violation is ≤ tol, or until that is no use."""
+    idle_rounds, most_free = 0, float(NEWCOMERS)
+    while steps.left and idle_rounds <= PATIENCE:
+        floors, ceilings = floor(ALL, dual, alpha, E), ceiling(ALL, dual, alpha, E)
+        least, greatest = floors.max(), ceilings.min()
+        violation = least - greatest
+        if violation <= tol or not should_continue(violation):
+            return
+        # The active multipliers are those that belong to some pair which breaks the conditions.
+        active = ((floors >= greatest) | (ceilings <= least)).nonzero()[0]
 
-        # Once the same rows of K are being computed again and again, make them shorter: for a
-        # while, leave out the multipliers that are content at their walls.
-        if dual.rows_computed > 2 * np.count_nonzero(alpha) + size:
-            active = distinct(n, up[E_up <= high], down[E_down >= low])
-            if size < len(active) < 0.6 * n:
-                dual.empty_cache()  # there is room for only one
-                found, aim = alpha[active], max(tol / 2, violation / 10)
-                improve(dual.shrunk(active), found, E[active], aim, stepper, go_on)
-                idle += not move(dual, alpha, E, active, found)
-                continue
-
-        # More free multipliers than a set can hold converge slowly, unless all move at once.
-        rounds += 1
-        if len(kept) == size // 2 and is_time_to_leap(dual, free := dual.free(alpha), rounds):
-            points, rounds = dual.problem.point[free], 0
-            K = dual.gram.block(points, points)
-            move(dual, alpha, E, free, leap(K, alpha[free], E[free], dual.y[free], dual.C[free]))
-            del K
-            continue
-
-        chosen = choose(up, down, E, (low + high) / 2, kept, size)
-        part = dual.part(chosen, alpha, E)
-        # Far from the end, the other multipliers would soon undo any fine work on these.
-        found = stepper.solve(part, alpha[chosen], max(tol / 2, 0.3 * violation), 20 * size)
-        idle = 0 if move(dual, alpha, E, chosen, found) else idle + 1
-        # Free multipliers lean on one another. If all were replaced, the sets would see-saw.
-        kept = chosen[part.free(found)][: size // 2]
+        if is_worth_shrinking(dual, alpha, active):
+            dual.empty_cache()  # there is room for only one
+            chosen, found = active, alpha[active]
+            aim = max(tol, violation / 10)
+            improve(dual.shrunk(active), found, E[active], aim, steps, should_continue)
+        else:
+            b, before = (least + greatest) / 2, steps.taken
+            chosen = active[choose(floors[active], ceilings[active], b, int(most_free), len(E))]
+            found = alpha[chosen]
+            # Far from the end, the other multipliers would soon undo any finer work on these.
+            aim = max(0.9 * tol, violation / 10)
+            steps.take_round(dual.stored_part(chosen), found, E[chosen], aim)
+            # A larger set needs fewer rounds, but its block should cost no more than its steps.
+            most_free = max(1.03 * most_free, 1.5 * (steps.taken - before))
+            most_free = min(most_free, max(NEWCOMERS, math.sqrt(dual.cache_bytes / 16)))
+        idle_rounds = 0 if move(dual, alpha, E, chosen, found) else idle_rounds + 1
 
 
-def is_time_to_leap(dual: LargeDual, free: Array, rounds: int) -> bool:
-    """A leap needs room for its block of K, and waits until rounds have cost as much as it will."""
-    entries = len(free) ** 2
-    cost = entries * (2 if len(free) <= DIRECT else 1) / (1e5 + 20 * len(dual.y))
-    return 8 * entries < dual.source.cache_bytes and rounds > 4 + cost
+def is_worth_shrinking(dual: ImplicitDual, alpha: Array, active: Array) -> bool:
+    """Once the same rows of K are computed again and again, it pays to make them shorter."""
+    repeated = dual.cache.misses > 2 * np.count_nonzero(alpha) + NEWCOMERS
+    return repeated and 2 * NEWCOMERS < len(active) < SHRINKING * len(alpha)
 
 
-def choose(up: Array, down: Array, E: Array, middle: float, kept: Array, size: int) -> Array:
-    """Return a working set: violators that can go up, as many that can go down, and those kept."""
-    fresh, k = np.ones(len(E), bool), (size - len(kept)) // 2
-    fresh[kept] = False
-    up, down = up[fresh[up]], down[fresh[down]]
-    rising, falling = violators(up, E[up], middle, k), violators(down, -E[down], -middle, k)
-    return np.concatenate([distinct(len(E), rising, falling), kept])
+def choose(floors: Array, ceilings: Array, b: float, most_free: int, n: int) -> Array:
+    """Return a working set: the free multipliers, and some from the walls that can go each way."""
+    up, down = floors > -np.inf, ceilings < np.inf
+    free = (up & down).nonzero()[0]
+    if len(free) > most_free:  # then take those that disagree most about b
+        order = np.argsort(floors[free])
+        free = free[np.concatenate([order[: most_free // 2], order[-most_free // 2 :]])]
+    k = max(64, min(NEWCOMERS // 2, n // 16), len(free) // 4)
+    chosen = np.zeros(len(floors), bool)
+    chosen[free] = True
+    chosen[violators((~down).nonzero()[0], floors - b, k)] = True
+    chosen[violators((~up).nonzero()[0], b - ceilings, k)] = True
+    return chosen.nonzero()[0]
 
 
-def violators(rows: Array, E: Array, limit: float, k: int) -> Array:
-    """Choose k of these rows: those with the least E, and a sample of all that are below a limit.
+def violators(rows: Array, excess: Array, k: int) -> Array:
+    """Choose k of these rows: a sample of all that have a positive excess, and the very worst.
 
-    The very worst are often neighbours, and then moving one of them would satisfy the rest.
+    The worst are often neighbours, and then moving one of them would satisfy the rest.
     """
     if len(rows) <= k:
         return rows
-    below = rows[E < limit]
-    sample = below[:: 1 + 2 * len(below) // k]
+    excess = excess[rows]
+    positive = rows[excess > 0]
+    sample = positive[:: 1 + int(1.3 * len(positive) / k)] if len(positive) > k else rows[:0]
     worst = k - len(sample)
-    return np.concatenate([rows[np.argpartition(E, worst)[:worst]], sample])
+    return np.concatenate([rows[np.argpartition(-excess, worst)[:worst]], sample])
 
 
-def distinct(n: int, *rows: Array) -> Array:
-    marked = np.zeros(n, bool)
-    marked[np.concatenate(rows)] = True
-    return np.flatnonzero(marked)
-
-
-def move(dual: LargeDual, alpha: Array, E: Array, chosen: Array, found: Array) -> bool:
+def move(dual: ImplicitDual, alpha: Array, E: Array, chosen: Array, found: Array) -> bool:
     """Give some multipliers new values, and update E. Return whether W has risen."""
     change, before = np.zeros(len(alpha)), E[chosen]
     change[chosen] = found - alpha[chosen]
     alpha[chosen] = found
-    E += dual.scores(change)
+    E += dual.scores(change, free=chosen[(found > 0) & (found < dual.C[chosen])])
     # W is quadratic, so its rise is the step times the mean of the slopes before and after.
-    steps = change[chosen] * dual.y[chosen]
-    return bool(-steps @ (before + E[chosen]) / 2 > EPSILON * np.abs(steps) @ np.abs(before))
+    step = change[chosen] * dual.y[chosen]
+    return bool(-step @ (before + E[chosen]) / 2 > EPSILON * np.abs(step) @ np.abs(before))

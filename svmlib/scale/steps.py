@@ -1,0 +1,98 @@
+"""Take a fit's SMO steps, compiled if that is worth the wait, and count them."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable
+from functools import cache, partial
+
+from ..maths.arrays import Array
+from ..maths.dual import Dual
+from ..maths.newton import newton_steps
+from ..maths.pairs import second_order
+from ..maths.smo import run_smo
+
+LOADING_SECONDS = 0.5  # about how long it takes to load numba and the compiled steps
+STEPS_PER_ROW = 20  # in a round
+
+uncompiled_seconds = 0.0  # the time that this process has spent in uncompiled steps
+
+
+@cache
+def compiled() -> Callable[..., int] | None:
+    """Load the compiled steps. Without numba, or if it does not support this NumPy, give None."""
+    try:
+        from .compiled import run_compiled_smo
+    except ImportError:
+        return None
+    return run_compiled_smo
+
+
+def run_uncompiled_smo(dual: Dual, alpha: Array, E: Array, most: int, tol: float) -> int:
+    global uncompiled_seconds
+    began = time.perf_counter()
+    steps = run_smo(dual, alpha, E, second_order, most, tol)
+    uncompiled_seconds += time.perf_counter() - began
+    return steps
+
+
+def choose_runner() -> tuple[Callable[..., int], int]:
+    """Return the function that takes steps, and how many it can take in a few milliseconds.
+
+    Both give the same bits, so the choice changes only the time. Small fits wait for numba only
+    once they have lost as much time as that will take.
+    """
+    if (compiled.cache_info().currsize or uncompiled_seconds > LOADING_SECONDS) and compiled():
+        return compiled(), 16_000
+    return run_uncompiled_smo, 400
+
+
+class Steps:
+    """Counts one fit's steps against its limit, and ends the fit when `cancelled` is set."""
+
+    def __init__(self, limit: int | None, cancelled: threading.Event) -> None:
+        self.taken, self.limit = 0, sys.maxsize if limit is None else limit
+        self.cancelled = cancelled
+
+    @property
+    def left(self) -> int:
+        return self.limit - self.taken
+
+    def count(self, steps: int) -> None:
+        self.taken += steps
+        if self.cancelled.is_set():  # Ctrl-C reaches only the main thread, which passes it on
+            raise KeyboardInterrupt
+
+    def run_smo(self, dual: Dual, alpha: Array, E: Array, most: int, tol: float) -> bool:
+        """Change α and E by at most so many steps. Say whether the violation came down to tol."""
+        most = min(most, self.left)
+        while most > 0:
+            run, at_once = choose_runner()
+            allowed = min(most, at_once)
+            self.count(steps := run(dual, alpha, E, allowed, tol))
+            if steps < allowed:
+                return True
+            most -= steps
+        return False
+
+    def take_round(self, dual: Dual, alpha: Array, E: Array, tol: float) -> bool:
+        """Take a round of SMO steps on a stored dual. Say whether the violation came down to tol.
+
+        If not, Newton steps follow for about half as long, since SMO is slow where K has low rank.
+        """
+        most = STEPS_PER_ROW * (50 + len(alpha))
+        if self.run_smo(dual, alpha, E, most, tol):
+            return True
+        if self.left:
+            m = len(dual.free(alpha))
+            cost = (m**3 / 25 + 10 * m**2 + 1e5) / (100 + len(alpha))  # of one, in SMO steps
+            found = newton_steps(dual, alpha, E, int(most / cost))
+            moved = (found != alpha).nonzero()[0]
+            E += ((found - alpha) * dual.y)[moved] @ dual.K[moved]
+            alpha[:] = found
+        return False
+
+    def choose_pair(self, dual: Dual, alpha: Array, E: Array) -> tuple[int, int]:
+        """The second-order rule, which also counts the steps that `solve` takes with it."""
+        self.count(1)
+        return second_order(dual, alpha, E)
