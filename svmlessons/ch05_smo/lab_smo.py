@@ -124,7 +124,18 @@ class Smo(ModelLab):
         X, classes, C = np.array(state["X"], float), np.array(state["classes"]), float(dual.C[0])
         w = (alpha * dual.y) @ (X - state["origin"])
         b, proof = dual.bias(alpha, E) - float(w @ state["origin"]), certify(dual, alpha, E)
-        return Model(X, dual.y, classes, C, Linear(), alpha, b, math.hypot(*w), proof)
+        return Model(
+            X=X,
+            y=dual.y,
+            kernel=Linear(),
+            alpha=alpha,
+            b=b,
+            certificate=proof,
+            linear_w=w,
+            classes=classes,
+            C=C,
+            w_norm=math.hypot(*w),
+        )
 
     # ---- Events ----
 

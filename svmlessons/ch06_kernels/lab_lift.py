@@ -18,8 +18,9 @@ from svmlib.labs.model_lab import DISC
 from svmlib.labs.picture import AXES, LOOKS, class_marks, model_tips
 from svmlib.labs.scene import Part, Scene, Window, button, number, panel, readout, tips
 from svmlib.maths.arrays import Array
+from svmlib.maths.diagnosis import NotSeparableError
 from svmlib.maths.model import Model
-from svmlib.maths.training import NotSeparableError, train
+from svmlib.maths.training import train
 
 from .camera import Camera, cut, pane, pieces
 

@@ -91,6 +91,7 @@ def pack_model(exact: Model, axes: Any = AXES) -> dict[str, Any]:
     return {
         "table": pack(np.column_stack([exact.X, exact.y, exact.alpha])),
         "numbers": {"C": float(exact.C), "b": float(exact.b), "w_norm": float(exact.w_norm)},
+        "w": exact.w.tolist() if isinstance(kernel, Linear) else None,
         "kernel": [type(kernel).__name__, {k: float(v) for k, v in asdict(kernel).items()}],
         "certificate": asdict(exact.certificate),
         "names": class_names(exact.classes),
@@ -102,12 +103,14 @@ def pack_model(exact: Model, axes: Any = AXES) -> dict[str, Any]:
 def unpack_model(packed: dict[str, Any]) -> Model:
     """Undo `pack_model`, to the few digits that a picture needs."""
     table, (kernel, settings) = unpack(packed["table"]).reshape(-1, 4), packed["kernel"]
+    X, y, alpha = table[:, :2], table[:, 2], table[:, 3]
     return Model(
-        X=table[:, :2],
-        y=table[:, 2],
+        X=X,
+        y=y,
+        linear_w=packed["w"] and np.array(packed["w"]),
         classes=np.array([-1, 1]),
         kernel=KERNELS[kernel](**settings),
-        alpha=table[:, 3],
+        alpha=alpha,
         certificate=Certificate(**packed["certificate"]),
         **packed["numbers"],
     )

@@ -15,8 +15,9 @@ from svmlib.labs.picture import AXES, class_names
 from svmlib.labs.plane_lab import PlaneLab
 from svmlib.labs.scene import Part, Scene, Window, handle
 from svmlib.maths.arrays import Array, as_labels, as_points
+from svmlib.maths.diagnosis import NotOptimalWarning
 from svmlib.maths.model import Model
-from svmlib.maths.training import NotOptimalWarning, train
+from svmlib.maths.training import train
 from svmlib.maths.voting import against_rest, contests
 
 from .panels import LOOKS, class_points, one_against_one, one_against_rest

@@ -14,8 +14,8 @@ from svmlib.labs.picture import AXES
 from svmlib.labs.problem_lab import ProblemLab, kind_marks, unit_of
 from svmlib.labs.scene import Scene, Window, readout, tips
 from svmlib.maths.arrays import Array, as_points
-from svmlib.maths.fit import Fit
 from svmlib.maths.margins import point_kinds
+from svmlib.maths.model import Fit
 from svmlib.maths.problems import Problem, novelty
 
 KINDS = ("inside: α = 0", "edge: 0 < α < 1", "outside: α = 1")

@@ -11,8 +11,8 @@ from svmlib.labs.marks import curve, segments
 from svmlib.labs.problem_lab import ProblemLab, kind_marks, unit_of
 from svmlib.labs.scene import Scene, readout, tips
 from svmlib.maths.arrays import Array, as_numbers, as_points
-from svmlib.maths.fit import Fit
 from svmlib.maths.margins import point_kinds
+from svmlib.maths.model import Fit
 from svmlib.maths.problems import Problem, regression
 
 KINDS = ("inside: β = 0", "edge: 0 < |β| < C", "outside: |β| = C")

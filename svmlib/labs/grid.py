@@ -10,9 +10,8 @@ import numpy as np
 from numpy.polynomial.chebyshev import chebpts1, chebvander
 
 from ..maths.arrays import Array
-from ..maths.fit import Fit
 from ..maths.kernels import Gaussian, Linear, Polynomial
-from ..maths.model import Model
+from ..maths.model import Fit
 from .scene import Window
 
 
@@ -32,15 +31,14 @@ def sample_grid(f: Callable[[Array], Array], window: Window, size: int = 120) ->
     return sample(f, *grid_lines(window, np.linspace(-1, 1, size)))
 
 
-def scores_on_grid(model: Model | Fit, window: Window) -> Array:
+def scores_on_grid(model: Fit, window: Window) -> Array:
     """Return f on an even grid over the window, bottom row first."""
     kernel = model.kernel
     if isinstance(kernel, Gaussian):
         # exp(−(u² + v²)) = exp(−u²) exp(−v²), so the rows and the columns can be done apart.
         size = int(np.clip(2.5 * window.span / kernel.sigma, 80, 220))  # several nodes to a bump
         xs, ys = grid_lines(window, np.linspace(-1, 1, size))
-        beta = model.beta if isinstance(model, Fit) else model.alpha * model.y
-        Z, beta = model.X[model.support], beta[model.support]
+        Z, beta = model.X[model.support], model.beta[model.support]
         across, up = kernel(xs[:, None], Z[:, :1]), kernel(ys[:, None], Z[:, 1:])
         return (up * beta) @ across.T + model.b
     if isinstance(kernel, Linear | Polynomial):

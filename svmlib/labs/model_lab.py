@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..maths.arrays import Array, as_labels, as_points, as_signs
+from ..maths.diagnosis import NotOptimalWarning, NotSeparableError
 from ..maths.kernels import Kernel, Linear
 from ..maths.model import Model
-from ..maths.training import NotOptimalWarning, NotSeparableError, train
+from ..maths.training import train
 from .base import State
 from .picture import AXES, class_marks, class_names, marker_radius
 from .plane_lab import DISC as DISC

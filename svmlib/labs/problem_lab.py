@@ -1,6 +1,7 @@
 """What the labs of chapter 10 have in common: one dual, a Gaussian kernel, three kinds of point."""
 
 import math
+import warnings
 from abc import abstractmethod
 from dataclasses import replace
 from typing import ClassVar
@@ -8,8 +9,10 @@ from typing import ClassVar
 import numpy as np
 
 from ..maths.arrays import Array
-from ..maths.fit import Fit, fit_problem
+from ..maths.diagnosis import NotOptimalWarning
+from ..maths.fit import fit_problem
 from ..maths.kernels import Gaussian
+from ..maths.model import Fit
 from ..maths.problems import Problem
 from .base import State
 from .controls import Control, Slider
@@ -70,7 +73,8 @@ class ProblemLab(PlaneLab):
         problem, X = self.pose(state)
         # "last" holds shares of the cap, so that multipliers which were at it follow it.
         near = None if state["last"] is None else problem.C * state["last"]
-        return fit_problem(problem, X, Gaussian(state["controls"]["sigma"]), near)
+        with warnings.catch_warnings(action="ignore", category=NotOptimalWarning):
+            return fit_problem(problem, X, Gaussian(state["controls"]["sigma"]), near)
 
     def show(self, state: State) -> tuple[State, Scene]:
         fit = self.fit(state)

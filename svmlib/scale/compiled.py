@@ -77,16 +77,13 @@ def implement(declare: Callable[..., Any], function: Callable[..., Any]) -> None
 
 
 def compile_smo() -> Callable[..., int]:
-    for original, loop in [
-        (elementwise.largest, search_loop(1.0)),
-        (elementwise.smallest, search_loop(-1.0)),
-        (elementwise.where, where),
-        (elementwise.add_multiple, add_multiple),
-    ]:
-        implement(overload(original, strict=False, jit_options=OPTIONS), loop)
+    options: dict[str, Any] = {"strict": False, "jit_options": OPTIONS}
+    implement(overload(elementwise.largest, **options), search_loop(1.0))
+    implement(overload(elementwise.smallest, **options), search_loop(-1.0))
+    implement(overload(elementwise.where, **options), where)
+    implement(overload(elementwise.add_multiple, **options), add_multiple)
     for method in (Dual.bias_limits, Dual.violation):
-        kind = numba.types.BaseNamedTuple
-        implement(overload_method(kind, method.__name__, strict=False, jit_options=OPTIONS), method)
+        implement(overload_method(numba.types.BaseNamedTuple, method.__name__, **options), method)
     formulas = dual.floor, dual.ceiling, pairs.gain
     for function in (*formulas, second_order, smo.snap, smo.update_pair, smo.take_step, run_smo):
         register_jitable(**OPTIONS)(function)

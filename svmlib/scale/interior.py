@@ -1,7 +1,7 @@
 """A warm start for the linear kernel, by an interior-point method.
 
-With few features K has low rank, and there SMO is slow (chapter 5). The same low rank makes a Newton
-step on all the multipliers cost only n·m², and some twenty such steps come close to the optimum.
+With few features K has low rank, and there SMO is slow (chapter 5). The same low rank makes a
+Newton step on all the multipliers cost only n·m², and some twenty come close to the optimum.
 """
 
 from collections.abc import Callable

@@ -40,7 +40,7 @@ def row_sum(gram: Gram, rows: Array, u: Array, parallel_map: Map, keep: Any = No
     total, n = np.zeros((gram.shape[1], *u.shape[1:])), gram.shape[1]
     if not len(rows):
         return total
-    weights = u.astype(gram.dtype, copy=False)
+    weights: Array = u.astype(gram.dtype, copy=False)
 
     def tile(where: tuple[slice, slice]) -> Array:
         some, columns = where
@@ -64,7 +64,7 @@ def square_block(gram: Gram, points: Array, parallel_map: Map) -> Array:
     m = len(points)
     if not is_worth_sharing(gram, m * m):
         return np.ascontiguousarray(gram.block(points, points))
-    K = np.empty((m, m), gram.dtype)
+    K: Array = np.empty((m, m), gram.dtype)
 
     def fill(rows: slice) -> None:
         K[rows] = gram.block(points[rows], points)

@@ -4,7 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 
 from ..maths.arrays import Array
 from ..maths.dual import Dual
@@ -42,8 +42,9 @@ def choose_runner() -> tuple[Callable[..., int], int]:
     Both give the same bits, so the choice changes only the time. Small fits wait for numba only
     once they have lost as much time as that will take.
     """
-    if (compiled.cache_info().currsize or uncompiled_seconds > LOADING_SECONDS) and compiled():
-        return compiled(), 16_000
+    is_due = compiled.cache_info().currsize or uncompiled_seconds > LOADING_SECONDS
+    if is_due and (run := compiled()):
+        return run, 16_000
     return run_uncompiled_smo, 400
 
 

@@ -17,7 +17,7 @@ from .steps import Steps
 
 NEWCOMERS = 384  # the multipliers that a working set takes from the walls, in a large problem
 PATIENCE = 20  # the number of rounds without progress after which only rounding is left
-SHRINKING = 0.6
+SHRINKING = 0.6  # shrink only if less than this share of the multipliers is active
 
 
 def improve(
@@ -59,7 +59,7 @@ def improve(
 
 def is_worth_shrinking(dual: ImplicitDual, alpha: Array, active: Array) -> bool:
     """Once the same rows of K are computed again and again, it pays to make them shorter."""
-    repeated = dual.cache.misses > 2 * np.count_nonzero(alpha) + NEWCOMERS
+    repeated = dual.cache.misses > 2 * int(np.count_nonzero(alpha)) + NEWCOMERS
     return repeated and 2 * NEWCOMERS < len(active) < SHRINKING * len(alpha)
 
 

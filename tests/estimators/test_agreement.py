@@ -65,7 +65,8 @@ def test_attributes_and_scores(name, k, kernel, form):
         options |= {"class_weight": {-1: 1.7}, "break_ties": True}
     if name == "OneClassSVM":
         options |= {"nu": 0.33}
-    ours = getattr(svmlib, name)(**options).fit(X, y)
+    tight = {"tol": 1e-8} if k > 5 else {}  # with few classes, a small fit is exact anyway
+    ours = getattr(svmlib, name)(**options, **tight).fit(X, y)
     theirs = getattr(svm, name)(tol=1e-8, **options).fit(X, y)
 
     for attribute in ATTRIBUTES:

@@ -43,7 +43,7 @@ def test_the_parameters_and_defaults_are_scikit_learns(name):
         [(p.name, p.kind, p.default) for p in inspect.signature(cls).parameters.values()]
         for cls in (getattr(svmlib, name), getattr(svm, name))
     )
-    assert ours == [parameter for parameter in theirs if parameter[0] != "probability"]
+    assert ours == theirs
 
 
 def test_a_parallel_search_over_a_pipeline_scores_as_scikit_learns_does():
@@ -108,5 +108,24 @@ def test_without_scikit_learn_it_says_what_to_install():
     assert "svmlib[estimators]" in message
 
 
-def test_other_names_are_still_missing():
-    assert not hasattr(svmlib, "NuSVC")
+@pytest.mark.parametrize("name", ["SVC", "SVR", "OneClassSVM"])
+def test_scikit_learns_parameters_can_be_passed_on(name):
+    theirs = getattr(svm, name)(kernel="poly", degree=2)
+    assert (
+        getattr(svmlib, name)(**theirs.get_params()).fit(X, y).get_params() == theirs.get_params()
+    )
+
+
+def test_asking_for_probabilities_names_what_to_use():
+    with pytest.raises(ValueError, match="CalibratedClassifierCV"):
+        SVC(probability=True).fit(X, y)
+    with pytest.raises(AttributeError, match="CalibratedClassifierCV"):
+        SVC(probability=False).fit(X, y).predict_proba(X)
+
+
+@pytest.mark.parametrize("name", ["LinearSVC", "LinearSVR", "NuSVC", "NuSVR"])
+def test_a_missing_estimator_names_what_to_use(name):
+    with pytest.raises(AttributeError, match=f"Use svmlib.{name[-3:]}"):
+        getattr(svmlib, name)
+    with pytest.raises(ImportError, match=f"Use svmlib.{name[-3:]}"):
+        exec(f"from svmlib import {name}")

@@ -15,12 +15,15 @@ estimators = st.sampled_from([SVC, SVR, OneClassSVM])
 briefly = settings(max_examples=60)
 
 
-def sample(seed):
+def sample(seed, Estimator=SVC):
     rng = np.random.default_rng(seed)
     n, k = rng.integers(10, 40), rng.integers(2, 6)
     y = rng.permutation(np.arange(n) % k)
     X = rng.normal(size=(n, rng.integers(1, 6))) + y[:, None] / 2
-    return rng, X * (rng.random(X.shape) < 0.8), y
+    X *= rng.random(X.shape) < 0.8
+    if Estimator is OneClassSVM:  # which refuses points that surround the origin
+        X[:, 0] = np.abs(X[:, 0]) + 0.1
+    return rng, X, y
 
 
 def f(model, X):
@@ -32,7 +35,7 @@ def f(model, X):
 @briefly
 @given(seeds, estimators, kernels)
 def test_every_small_fit_is_optimal_whatever_tol_is(seed, Estimator, kernel):
-    _, X, y = sample(seed)
+    _, X, y = sample(seed, Estimator)
     model = Estimator(kernel=kernel, coef0=1, tol=0.5).fit(X, y)
     for certificate in np.ravel(model.certificate_):
         assert certificate.primal == pytest.approx(certificate.dual, rel=1e-8, abs=1e-9)
@@ -41,7 +44,7 @@ def test_every_small_fit_is_optimal_whatever_tol_is(seed, Estimator, kernel):
 @briefly
 @given(seeds, estimators, kernels)
 def test_the_order_of_the_rows_changes_nothing(seed, Estimator, kernel):
-    rng, X, y = sample(seed)
+    rng, X, y = sample(seed, Estimator)
     order = rng.permutation(len(X))
     shuffled = Estimator(kernel=kernel).fit(X[order], y[order])
     assert f(shuffled, X) == pytest.approx(f(Estimator(kernel=kernel).fit(X, y), X), abs=1e-6)
@@ -50,7 +53,7 @@ def test_the_order_of_the_rows_changes_nothing(seed, Estimator, kernel):
 @briefly
 @given(seeds, estimators, kernels, st.sampled_from([np.array, sparse.csr_array]))
 def test_a_weight_is_that_many_copies_of_the_row(seed, Estimator, kernel, form):
-    rng, X, y = sample(seed)
+    rng, X, y = sample(seed, Estimator)
     copies = rng.integers(0, 4, len(X))
     copies[[y.argmin(), y.argmax()]] = 1
     options = {"kernel": kernel} | ({"class_weight": "balanced"} if Estimator is SVC else {})
@@ -62,7 +65,7 @@ def test_a_weight_is_that_many_copies_of_the_row(seed, Estimator, kernel, form):
 @briefly
 @given(seeds, estimators, kernels)
 def test_float32_is_solved_as_exactly_as_float64(seed, Estimator, kernel):
-    _, X, y = sample(seed)
+    _, X, y = sample(seed, Estimator)
     single = X.astype(np.float32)
     found, expected = (
         f(Estimator(kernel=kernel).fit(A, y), A) for A in (single, single.astype(float))

@@ -16,16 +16,14 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import make_classification, make_moons
 
 from svmlib import SVC, Dual, Gaussian, Linear, NotSeparableError, certify
-from svmlib.maths.pairs import second_order
 from svmlib.maths.problems import classification, novelty, regression
-from svmlib.maths.smo import climb
-from svmlib.scale import stepping
+from svmlib.scale import steps
 from svmlib.scale.cache import RowCache
-from svmlib.scale.fitting import Settings, fit_each
+from svmlib.scale.fitting import fit_each
 from svmlib.scale.gram import gram_of
 from svmlib.scale.kernels import Power, Precomputed, Tanh
-from svmlib.scale.leap import leap
 from svmlib.scale.scoring import scores
+from svmlib.scale.solver import Settings
 
 KERNELS = {
     "linear": (Linear(), lambda X, Z: X @ Z.T),
@@ -41,9 +39,9 @@ def fit(kernel, X, problem, tol=1e-3, **options):
     return fit_each(kernel, X, [(rows, problem)], Settings(tol, False, **options))[0]
 
 
-def judged(solution, problem, K):
+def judged(outcome, problem, K):
     """Return the KKT violation and the gap."""
-    point, y, C, p, start = problem
+    solution, (point, y, C, p, start) = outcome.fit, problem
     dual, alpha = Dual(K[np.ix_(point, point)], y, C, p), np.maximum(0, solution.beta[point] * y)
     assert (alpha <= C).all() and abs((alpha - start) @ y) <= 1e-10 * alpha.sum()
     E = dual.errors(alpha)
@@ -63,9 +61,9 @@ def judged(solution, problem, K):
 )
 def test_tol_bounds_the_violation_and_the_gap(seed, name, task, C, tol, cache_bytes, packed):
     rng = np.random.default_rng(seed)
-    X = 1 + rng.normal(size=(700, rng.choice([2, 30]))).round(rng.choice([0, 8]))
-    X = np.hstack([X, rng.random((700, 100)) < 0.01]) if packed else X
-    t, weights = np.sin(X[:, 0]) + X[:, 1] + rng.normal(size=700), rng.uniform(0.5, 2, 700)
+    X = 1 + rng.normal(size=(750, rng.choice([2, 30]))).round(rng.choice([0, 8]))
+    X = np.hstack([X, rng.random((750, 100)) < 0.01]) if packed else X
+    t, weights = np.sin(X[:, 0]) + X[:, 1] + rng.normal(size=750), rng.uniform(0.5, 2, 750)
     problem = {
         "classes": classification(np.sign(t - 1), C * weights),
         "regression": regression(t, C * weights, 0.1),
@@ -73,9 +71,9 @@ def test_tol_bounds_the_violation_and_the_gap(seed, name, task, C, tol, cache_by
     }[task]
     kernel, plain = KERNELS[name]
     points = sparse.csr_matrix(X) if packed else X
-    solution = fit(kernel, points, problem, tol, cache_bytes=cache_bytes)
-    violation, gap = judged(solution, problem, plain(X, X))
-    assert solution.finished and violation <= tol and gap <= tol
+    outcome = fit(kernel, points, problem, tol, cache_bytes=cache_bytes)
+    violation, gap = judged(outcome, problem, plain(X, X))
+    assert outcome.converged and violation <= tol and gap <= tol
 
 
 @pytest.mark.parametrize("C", [1e3, 1e5])
@@ -89,7 +87,7 @@ def test_large_multipliers_do_not_magnify_float32s_rounding_past_tol(C):
 def test_far_from_the_origin(kernel):
     X, y = make_moons(1200, noise=0.3, random_state=0)
     near, far = (fit(kernel, X + shift, classification(2.0 * y - 1, 1), 1e-6) for shift in (0, 1e9))
-    assert far.certificate.dual == pytest.approx(near.certificate.dual, rel=1e-6)
+    assert far.fit.certificate.dual == pytest.approx(near.fit.certificate.dual, rel=1e-6)
 
 
 def test_a_wild_value_a_function_and_a_stored_matrix():
@@ -119,18 +117,46 @@ def test_values_beyond_float32_are_no_overflow():
 def test_a_limit_on_steps_holds_and_is_reported():
     X, y = make_moons(1200, noise=0.3, random_state=0)
     for kernel in (Linear(), Gaussian(0.5)):
-        solution = fit(kernel, X, classification(2.0 * y - 1, 1), max_steps=20)
-        assert solution.steps == 20 and not solution.finished
+        outcome = fit(kernel, X, classification(2.0 * y - 1, 1), max_steps=5)
+        assert outcome.steps == 5 and not outcome.converged
 
 
-def test_the_compiled_steps_are_the_librarys_own():
-    X, y = make_moons(300, noise=0.3, random_state=0)
-    dual, ends = Dual(Gaussian(0.5)(X, X), 2.0 * y - 1, 10), []
-    assert stepping.compiled() is not climb
-    for run in (climb, stepping.compiled()):
-        alpha, E = np.zeros(300), dual.errors(np.zeros(300))
-        ends.append((run(dual, alpha, E, second_order, 5000, 1e-6), alpha.tolist()))
-    assert ends[0] == ends[1] and 100 < ends[0][0] < 5000
+@pytest.mark.parametrize("n", [3, 37, 300])
+@pytest.mark.parametrize("task", ["classes", "regression", "novelty"])
+def test_the_compiled_steps_give_the_same_bits_as_the_librarys_own(n, task):
+    X, y = make_moons(n, noise=0.3, random_state=0)
+    X = X.round(1)  # repeated points give ties, which both must break in the same way
+    point, y, C, p, start = {
+        "classes": classification(2.0 * y - 1, 10),
+        "regression": regression(X[:, 0] ** 3, 1, 0.1),
+        "novelty": novelty(np.ones(n), 0.4),
+    }[task]
+    dual, ends = Dual(Gaussian(0.5)(X[point], X[point]), y, C, p), []
+    for run in (steps.run_uncompiled_smo, steps.compiled()):
+        alpha, E = start.copy(), dual.errors(start)
+        ends.append((run(dual, alpha, E, 2000, 1e-6), alpha.tolist(), E.tolist()))
+    assert ends[0] == ends[1] and ends[0][0] > 0
+
+
+def test_numba_loads_once_small_fits_have_waited_as_long_and_changes_no_model():
+    code = """if True:
+        import sys, numpy as np, svmlib
+        from svmlib.scale import steps
+        rng = np.random.default_rng(0)
+        X, y = rng.normal(size=(80, 3)), np.arange(80) % 7
+        steps.LOADING_SECONDS = 1e9
+        before = svmlib.SVC().fit(X, y)
+        assert "numba" not in sys.modules
+        steps.LOADING_SECONDS = 1.2 * steps.uncompiled_seconds
+        for _ in range(1000):
+            after = svmlib.SVC().fit(X, y)
+            assert (after.dual_coef_ == before.dual_coef_).all()
+            assert (after.n_iter_ == before.n_iter_).all()
+            if "numba" in sys.modules:
+                break
+        assert "numba" in sys.modules
+    """
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_numba_is_not_loaded_for_a_small_fit_nor_needed_for_a_large_one():
@@ -146,11 +172,11 @@ def test_numba_is_not_loaded_for_a_small_fit_nor_needed_for_a_large_one():
 def test_the_cache_never_changes_a_sum(seed, slots):
     rng = np.random.default_rng(seed)
     X = rng.normal(size=(40, 30))
-    cache = RowCache(gram_of(Linear(), X, X), slots * 40 * 8, np.float64, map)
+    cache = RowCache(gram_of(Linear(), X, X), slots * 40 * 8, map)
     for _ in range(8):
         rows = rng.choice(40, rng.integers(0, 25), replace=False)
-        u = rng.normal(size=len(rows))
-        np.testing.assert_allclose(cache.row_sum(rows, u), u @ X[rows] @ X.T, atol=1e-10)
+        u, wanted = rng.normal(size=len(rows)), rng.random(len(rows)) < 0.7
+        np.testing.assert_allclose(cache.row_sum(rows, u, wanted), u @ X[rows] @ X.T, atol=1e-10)
 
 
 @pytest.mark.parametrize("name", ["gaussian", "narrow", "power", "tanh"])
@@ -195,14 +221,3 @@ def test_a_long_fit_reports_and_ctrl_c_ends_all_its_threads(classes):
     for thread in set(threading.enumerate()) - before:
         thread.join(30)
         assert not thread.is_alive()
-
-
-@given(seed=st.integers(0, 10**6), C=st.sampled_from([1.0, np.inf]))
-def test_a_leap_stays_feasible_and_climbs(seed, C):
-    rng = np.random.default_rng(seed)
-    X, y = rng.normal(size=(60, 3)).round(), rng.choice([-1.0, 1.0], 60)  # with repeated points
-    dual, alpha = Dual(Gaussian(1)(X, X), y, C), rng.uniform(0.01, 0.99, 60)
-    found = leap(dual.K, alpha, dual.errors(alpha), y, dual.C)
-    assert (found >= 0).all() and (found <= C).all()
-    assert found @ y == pytest.approx(alpha @ y, abs=1e-9)
-    assert dual.objective(found) > dual.objective(alpha)
