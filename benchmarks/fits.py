@@ -17,7 +17,7 @@ from sklearn.model_selection import GridSearchCV
 
 import svmlib
 from svmlib import Certificate
-from svmlib.scale.gram import dense
+from svmlib.scale.points import dense
 
 from . import datasets
 from .datasets import Case
