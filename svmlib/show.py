@@ -21,7 +21,7 @@ def lab(name: str, *args: Any, **kwargs: Any) -> "LabWidget":
     X has two columns and y any two labels. A data frame's columns name the axes by default.
 
     Returns:
-        A widget. Its `model` is always the model on show.
+        A widget. Its `model` is always the model that it shows.
     """
     from .labs import LABS
 
@@ -45,7 +45,7 @@ def scene(
     window: tuple[float, float, float, float] | None = None,
     axes: tuple[str, str] | None = None,
 ) -> "Scene":
-    """Picture a model, or labelled points under scores of your own, without Matplotlib.
+    """Draw a model, or labelled points under scores of your own, without Matplotlib.
 
     As the last line of a cell it is drawn, in a notebook and in the web page alike. So is a model
     with two features.
@@ -75,7 +75,7 @@ def as_scene(value: object) -> "Scene | None":
 
 
 def draw_in_notebooks() -> None:
-    """If IPython is running, teach it to draw models and scenes."""
+    """If IPython is running, register functions with it that draw models and scenes."""
     shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
     if not shell:
         return
@@ -85,10 +85,10 @@ def draw_in_notebooks() -> None:
         if picture is None:
             return None
         try:
-            from .display.static import still
+            from .display.static import png_output
         except ModuleNotFoundError:
-            return None  # without Matplotlib, the text will do
-        return still(picture)
+            return None  # Without Matplotlib, IPython shows the value as text.
+        return png_output(picture)
 
     png = shell.display_formatter.formatters["image/png"]
     png.for_type(Model, draw)

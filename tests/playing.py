@@ -30,6 +30,10 @@ def shown(scene):
     return {readout["name"]: readout["text"] for readout in scene["readouts"]}
 
 
+def enabled(scene):
+    return {button["name"] for button in scene["buttons"] if button["enabled"]}
+
+
 def marks(scene, kind):
     return [mark for panel in scene["panels"] for mark in panel["marks"] if mark["mark"] == kind]
 

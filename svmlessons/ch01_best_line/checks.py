@@ -1,20 +1,20 @@
 """The checks of chapter 1, "Which line is best?"."""
 
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
+from svmlessons.checks_shared import (
+    Points,
+)
 from svmlib.exercises.base import Answer, Given
 from svmlib.exercises.choice import Choice, Option
-from svmlib.exercises.code import Case, Code
-from svmlib.exercises.numbers import Numbers
+from svmlib.exercises.code import Case, Code, CodeSlips
+from svmlib.exercises.numbers import Numbers, Slips
 from svmlib.maths.arrays import Array
 from svmlib.maths.margins import geometric_margins
 from svmlib.maths.training import train
-
-Points = list[list[int]]
-Slips = Iterator[tuple[str, Any, str]]
 
 
 class Scores(Numbers):
@@ -92,7 +92,7 @@ class Promise(Choice):
         return {"width": 8 * int(rng.integers(2, 8))}
 
     def options(self, width: int) -> list[Option]:
-        step = 3 * width // 8  # under half the width, until it is multiplied by √2
+        step = 3 * width // 8  # This is under half the width, but √2 times it is over.
         return [
             Option(
                 f"A training point that is moved {2 * step} mm, in any direction.",
@@ -197,7 +197,8 @@ class Slide(Code):
     def cases(self, rng: np.random.Generator) -> Iterator[Case]:
         X = np.array([[0.0, 0.0], [1.0, 3.0], [5.0, 1.0], [9.0, 2.0]])
         y = np.array([-1.0, -1.0, 1.0, 1.0])
-        for w in ([1.0, 0.0], [0.0, 1.0], [-1.0, 0.0]):  # a gap, an overlap, and back to front
+        # These give a gap, an overlap, and reversed classes.
+        for w in ([1.0, 0.0], [0.0, 1.0], [-1.0, 0.0]):
             yield {"w": np.array(w), "X": X, "y": y}
         for _ in range(15):
             n, m = rng.integers(2, 12), rng.integers(1, 5)
@@ -210,12 +211,12 @@ class Slide(Code):
             yield {"w": direction, "X": X + rng.normal(0, 3, size=m), "y": y}
 
     def right(self, w: Array, X: Array, y: Array) -> tuple[float, float]:
-        # Whatever room b gives to one class, it takes from the other.
-        rooms = geometric_margins(y, X @ w, w)
-        circles, squares = rooms[y < 0].min(), rooms[y > 0].min()
+        # Moving b adds as much to one class's margin as it takes from the other's.
+        margins = geometric_margins(y, X @ w, w)
+        circles, squares = margins[y < 0].min(), margins[y > 0].min()
         return float(circles - squares) / 2, float(circles + squares) / 2
 
-    def slips(self, w: Array, X: Array, y: Array) -> Iterator[tuple[Any, str]]:
+    def slips(self, w: Array, X: Array, y: Array) -> CodeSlips:
         b, room = self.right(w, X, y)
         yield (-b, room), "The boundary is where w·x + b = 0, so there w·x is −b."
         yield (b, 2 * room), "That is the margin width. The geometric margin is half of it."

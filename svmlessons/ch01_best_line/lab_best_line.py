@@ -16,8 +16,8 @@ from svmlib.maths.arrays import Array
 from svmlib.maths.margins import geometric_margins
 from svmlib.maths.model import Model
 
-FRAME = Window(-1.8, 1.8, -1.8, 1.8)  # of the chapter's twenty points
-START = np.array([[-1.5, 0.65], [1.5, -0.85]])  # two points of its line C
+FRAME = Window(-1.8, 1.8, -1.8, 1.8)  # This frames the chapter's twenty points.
+START = np.array([[-1.5, 0.65], [1.5, -0.85]])  # These lie on the chapter's line C.
 HANDLES = ("first", "second")
 
 
@@ -31,6 +31,7 @@ class BestLine(ModelLab):
         "point. The band is thin, so there is much room for a better line."
     )
     hint = "Drag the two diamonds, and make the empty band as wide as you can."
+    inseparable_advice = "See chapter 4, where the soft margin copes with this."
     draggable = False
     fitted: tuple[list[Any], Model] | None = None
 
@@ -42,8 +43,9 @@ class BestLine(ModelLab):
         window = Window(*state["window"]) if state["own"] else FRAME
         state |= {"window": list(window), "revealed": False}
         corner, size = np.array(window[::2]), np.subtract(window[1::2], window[::2])
-        shares = (START - FRAME.left) / FRAME.span  # so that the line starts alike in any window
-        return state | {"ends": [self.within(state, xy) for xy in corner + shares * size]}
+        # The line starts at the same place in any window.
+        shares = (START - FRAME.left) / FRAME.span
+        return state | {"ends": [self.clamp(state, xy) for xy in corner + shares * size]}
 
     def fit(self, state: State) -> Model:
         """Return the best line. The points never move, so one fit serves every frame."""
@@ -54,10 +56,11 @@ class BestLine(ModelLab):
 
     def on_move(self, state: State, places: dict[str, list[float]]) -> State:
         ends = [
-            self.within(state, places[key]) if key in places else end
+            self.clamp(state, places[key]) if key in places else end
             for key, end in zip(HANDLES, state["ends"], strict=True)
         ]
-        return state if ends[0] == ends[1] else state | {"ends": ends}  # one point fixes no line
+        # Two equal points define no line.
+        return state if ends[0] == ends[1] else state | {"ends": ends}
 
     def on_press(self, state: State, name: str) -> State:
         return state | {"revealed": not state["revealed"]} if name == "best" else state
@@ -66,9 +69,9 @@ class BestLine(ModelLab):
         return super().save(state) | {"ends": state["ends"], "revealed": int(state["revealed"])}
 
     def restore(self, first: State, saved: Saved) -> State:
-        ends = [self.within(first, xy) for xy in self.check_places(first, saved["ends"], (2, 2))]
+        ends = [self.clamp(first, xy) for xy in self.check_places(first, saved["ends"], (2, 2))]
         if ends[0] == ends[1]:
-            raise DamagedLinkError("is damaged")
+            raise DamagedLinkError
         revealed = bool(check_choices(saved["revealed"], (), (0, 1)))
         return super().restore(first, saved) | {"ends": ends, "revealed": revealed}
 
@@ -77,13 +80,13 @@ class BestLine(ModelLab):
         w, b = line_through(np.array(state["ends"]), X, y)
         distances = geometric_margins(y, X @ w + b, w)
         margin, best, wrong = float(distances.min()), model.margin_width / 2, distances <= 0
-        touching = distances < margin + best / 50  # as near as a hand can place a line
+        touching = distances < margin + best / 50  # Nobody can drag a line more exactly than this.
         ringed, why = (touching, "touches the band") if margin > 0 else (wrong, "misclassified")
 
         sides = sample_grid(lambda x: (x @ w + b) / (8 * best), window, 60)
         marks = [field(sides, contour([0], "ink", 2.0, label="your line"))]
         if margin > 0:
-            edges = [*level(window, w, b + margin), *level(window, w, b - margin)[::-1]]
+            edges = [*line_ends(window, w, b + margin), *line_ends(window, w, b - margin)[::-1]]
             marks.append(curve(edges, "accent", 1, fill=0.2, label="its empty band"))
         if state["revealed"]:
             marks += best_marks(window, model)
@@ -109,11 +112,11 @@ class BestLine(ModelLab):
             readout("best", "Best geometric margin", best if state["revealed"] else "hidden"),
         ]
         reveal = button("best", f"{'Hide' if state['revealed'] else 'Reveal'} the best line")
-        return Scene([plane], readouts, verdict(int(wrong.sum()), margin / best), [reveal])
+        return Scene([plane], readouts, line_message(int(wrong.sum()), margin / best), [reveal])
 
 
 def line_through(ends: Array, X: Array, y: Array) -> tuple[Array, float]:
-    """Return w, of length 1, and b. Of the two ways to face, take that with fewer mistakes."""
+    """Return w, of length 1, and b. Choose the sign of w that misclassifies fewer points."""
     along = ends[1] - ends[0]
     w = np.array([-along[1], along[0]]) / np.hypot(*along)
     if np.sign(geometric_margins(y, (X - ends[0]) @ w, w)).sum() < 0:
@@ -121,29 +124,29 @@ def line_through(ends: Array, X: Array, y: Array) -> tuple[Array, float]:
     return w, float(-w @ ends[0])
 
 
-def level(window: Window, w: Array, b: float) -> Array:
+def line_ends(window: Window, w: Array, b: float) -> Array:
     """Return two points of the line w·x + b = 0, beyond the window on either side."""
     limits = np.reshape(window, (2, 2))
     middle, size = limits.mean(axis=1), np.ptp(limits, axis=1)
-    v = w * size  # w, with the window as a unit square
+    v = w * size  # This is w when the window is scaled to a unit square.
     foot = -(w @ middle + b) * v / (v @ v)
     along = np.array([-v[1], v[0]]) / np.hypot(*v)
     return middle + size * np.array([foot - along, foot + along])
 
 
 def best_marks(window: Window, model: Model) -> list[Mark]:
-    """The SVM's line, the edges of its band, and the points that hold it."""
+    """Draw the SVM's line, the edges of its band, and its support vectors."""
     w, b, radius = model.w, model.b, marker_radius(len(model.y)) + 7
     return [
-        curve(level(window, w, b), "extra", 3, dashed=True, label="best line"),
-        curve(level(window, w, b - 1), "extra", 1.3, dashed=True, label="edges of its band"),
-        curve(level(window, w, b + 1), "extra", 1.3, dashed=True),
+        curve(line_ends(window, w, b), "extra", 3, dashed=True, label="best line"),
+        curve(line_ends(window, w, b - 1), "extra", 1.3, dashed=True, label="edges of its band"),
+        curve(line_ends(window, w, b + 1), "extra", 1.3, dashed=True),
         points(model.X[model.support], "extra", radius=radius, fill=0, label="holds the best band"),
     ]
 
 
-def verdict(mistakes: int, share: float) -> str:
-    """What to tell the reader about their line."""
+def line_message(mistakes: int, share: float) -> str:
+    """Return the message about the reader's line."""
     if mistakes:
         count = "1 point" if mistakes == 1 else f"{mistakes} points"
         return f"Your line misclassifies {count}, so it has no empty band."

@@ -5,15 +5,16 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from svmlessons.checks_shared import (
+    Points,
+)
 from svmlib.exercises.base import Answer, Given
 from svmlib.exercises.choice import Choice, Option
-from svmlib.exercises.code import Case, Code
-from svmlib.exercises.numbers import Numbers
+from svmlib.exercises.code import Case, Code, CodeSlips
+from svmlib.exercises.numbers import Numbers, Slips
 from svmlib.maths.arrays import Array
 from svmlib.maths.margins import functional_margins, geometric_margins
 from svmlib.maths.training import train
-
-Slips = Iterator[tuple[str, Any, str]]
 
 TIE = 1e-9
 NO_LABEL = "Both margins carry the label: multiply the score by y."
@@ -39,7 +40,7 @@ class Plane(Numbers):
         X = [grid[grid @ w + b == score][k] for k, score in enumerate(scores)]
         return {"w": w.tolist(), "b": b, "X": np.array(X).tolist()}
 
-    def right(self, w: list[int], b: int, X: list[list[int]]) -> Answer:
+    def right(self, w: list[int], b: int, X: Points) -> Answer:
         f = np.dot(X, w) + b
         return {
             "functional": functional_margins(self.y, f),
@@ -47,7 +48,7 @@ class Plane(Numbers):
             "foot": X[0] - f[0] * np.array(w) / np.dot(w, w),
         }
 
-    def slips(self, w: list[int], b: int, X: list[list[int]]) -> Slips:
+    def slips(self, w: list[int], b: int, X: Points) -> Slips:
         f, norm = np.dot(X, w) + float(b), np.linalg.norm(w)
         least, step = (self.y * f).min(), f[0] * np.array(w) / norm**2
         yield "functional", f, NO_LABEL
@@ -226,8 +227,10 @@ class Margins(Code):
         y = np.array([1.0, -1.0, -1.0])
         yield {"y": y, "f": np.array([6.0, -4.0, 8.0]), "w_norm": 2.0}
         yield {"y": y, "f": np.array([1.0, -3.0, -1.0]), "w_norm": 0.5}
-        yield {"y": y, "f": np.array([0.1 + 0.2, -0.3, -2.0]), "w_norm": 1.0}  # a rounded tie
-        yield {"y": y, "f": np.array([1.0, -1.000001, -2.0]), "w_norm": 1.0}  # near, but no tie
+        # Rounding error splits this tie.
+        yield {"y": y, "f": np.array([0.1 + 0.2, -0.3, -2.0]), "w_norm": 1.0}
+        # These are close, but not tied.
+        yield {"y": y, "f": np.array([1.0, -1.000001, -2.0]), "w_norm": 1.0}
         for trial in range(16):
             y = rng.choice([-1.0, 1.0], size=trial + 1)
             functional = rng.integers(-(trial % 2), 4, size=len(y)) + rng.normal(0, 1e-13, len(y))
@@ -237,7 +240,7 @@ class Margins(Code):
         geometric = geometric_margins(y, f, [w_norm])
         return functional_margins(y, f), geometric, least_rows(geometric)
 
-    def slips(self, y: Array, f: Array, w_norm: float) -> Iterator[tuple[Any, str]]:
+    def slips(self, y: Array, f: Array, w_norm: float) -> CodeSlips:
         functional, geometric, rows = self.right(y, f, w_norm)
         yield self.right(np.ones(len(y)), f, w_norm), NO_LABEL
         yield self.right(np.ones(len(y)), abs(f), w_norm), NO_ABS

@@ -27,6 +27,7 @@ class Margins(ModelLab):
         "margin is its distance to the boundary; its functional margin is ‖w‖ times that."
     )
     hint = "Slide the scale c, which multiplies both w and b. Drag the probe."
+    inseparable_advice = "See chapter 4, where the soft margin copes with this."
     draggable = False
     controls = (
         Slider("scale", "scale c", 1.0, low=0.25, high=10, log=True),
@@ -34,7 +35,8 @@ class Margins(ModelLab):
     )
 
     def example(self) -> tuple[Array, Array]:
-        # Placed along and across the line 0.6x₁ + 0.8x₂ − 0.2 = 0, so that its margin is ½.
+        # The points are placed along and across the line 0.6x₁ + 0.8x₂ − 0.2 = 0, so that its
+        # margin is ½.
         along = [-1.2, 1.0, -1.3, 0.6, -0.8, 0.1, -0.1, 1.3, -1.3, 0.6, -0.6, 0.2]
         across = np.array([0.5, 0.5, 1.2, 1.4, 1.5, 1.8, -0.5, -0.8, -0.9, -1.3, -1.4, -1.9])
         X = np.outer(along, [0.8, -0.6]) + np.outer(across + 0.2, [0.6, 0.8])
@@ -46,7 +48,7 @@ class Margins(ModelLab):
         return list(state.get("probe", [float(xs[0]), float(ys[1])]))
 
     def on_move(self, state: State, places: dict[str, list[float]]) -> State:
-        return state | {"probe": self.within(state, places["probe"])}
+        return state | {"probe": self.clamp(state, places["probe"])}
 
     def save(self, state: State) -> Saved:
         return super().save(state) | {"probe": self.probe(state)}
@@ -69,7 +71,8 @@ class Margins(ModelLab):
         probe = np.array(self.probe(state))
         label = 1 if state["controls"]["label"] == SIGNS[1] else -1
         root = foot(np.array([window.left + window.right, window.bottom + window.top]) / 2)
-        reach = (window.right - window.left) / 4.4  # the label stays in view as w outgrows it
+        # This keeps the label in view when w is too long to fit.
+        reach = (window.right - window.left) / 4.4
         marks = [
             field(sample_grid(f, window)),
             *class_marks(model.X, model.y, state["names"]),

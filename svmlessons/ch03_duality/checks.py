@@ -1,37 +1,22 @@
 """The checks of chapter 3: the Lagrangian, KKT and the dual."""
 
-import json
-from collections.abc import Iterator
-from functools import lru_cache
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from svmlessons.checks_shared import (
+    Points,
+    cached_train,
+)
 from svmlib.exercises.base import Answer, Given
 from svmlib.exercises.choice import Choice, Option
-from svmlib.exercises.numbers import ROUGHLY, Numbers
+from svmlib.exercises.numbers import RELATIVE_TOLERANCE, Numbers, Slips
 from svmlib.maths.arrays import Array
 from svmlib.maths.model import Model
-from svmlib.maths.training import train
 
 from .lab_duality import bound
 
-Slips = Iterator[tuple[str, Any, str]]
-Points = list[list[int]]
-
 SIGNED = "A multiplier is never negative. The sign belongs to the label y."
-
-
-def fitted(X: ArrayLike, y: ArrayLike, C: float = np.inf, **options: ArrayLike) -> Model:
-    """Train once for each problem: marking an answer asks for the same fit many times."""
-    problem = {"X": X, "y": y, "C": C} | options
-    return fitted_from(json.dumps(problem, default=np.ndarray.tolist))
-
-
-@lru_cache
-def fitted_from(problem: str) -> Model:
-    return train(**json.loads(problem))
 
 
 class Line(Numbers):
@@ -44,13 +29,13 @@ class Line(Numbers):
         return {"x": np.cumsum(steps).tolist()}
 
     def right(self, x: list[int]) -> Answer:
-        model = fitted(x, [-1, 1, 1])
+        model = cached_train(x, [-1, 1, 1])
         return {"alpha": model.alpha, "w": model.w[0], "b": model.b}
 
     def slips(self, x: list[int]) -> Slips:
         alpha, w, b = self.right(x).values()
         yield "alpha", alpha * [-1, 1, 1], SIGNED
-        yield "alpha", alpha / 2, "Check W: Σα counts both multipliers, and ‖w‖² has a ½."
+        yield "alpha", alpha / 2, "Check W: Σα counts both multipliers, and ‖w‖² is halved."
         yield "w", alpha @ x, "The labels are missing from w = Σαyx."
         yield "w", w / 2, "The scores must climb from −1 to +1 between the two points."
         yield "b", 1 - w * x[0], "The negative point has the score −1, not +1."
@@ -65,7 +50,8 @@ class Twin(Numbers):
 
     def vary(self, rng: np.random.Generator) -> Given:
         halves = int(rng.integers(3, 9))
-        short = int(rng.integers(1, min(halves, 13 - halves)))  # both fines are on the slider
+        # Both values of α are on the slider.
+        short = int(rng.integers(1, min(halves, 13 - halves)))
         return {"wall": halves / 2, "alpha": (halves - short) / 2}
 
     def right(self, wall: float, alpha: float) -> Answer:
@@ -122,12 +108,12 @@ class Guess(Numbers):
         return {"X": [[0, 0], *(positive * rng.choice([-1, 1], 2)).tolist()]}
 
     def right(self, X: Points) -> Answer:
-        model = fitted(X, self.y)
+        model = cached_train(X, self.y)
         return {"w": model.w, "alpha": model.alpha}
 
     def slips(self, X: Points) -> Slips:
         w, alpha = self.right(X).values()
-        pair = fitted(X, self.y, weights=alpha >= np.sort(alpha)[-2])
+        pair = cached_train(X, self.y, weights=alpha >= np.sort(alpha)[-2])
         too_few = "That guess has too few support vectors. Test condition 2 at the other points."
         yield "w", pair.w, too_few
         yield "w", w / 2, "The bias is not zero: the negative point must score −1."
@@ -146,15 +132,16 @@ class Many(Numbers):
     def vary(self, rng: np.random.Generator) -> Given:
         across, top = int(rng.choice([1, 2, 4])), int(rng.choice([5, 8, 10]))
         low = int(rng.integers(1, top // 2))
-        high = int(rng.integers(low + 1, top - low))  # off centre, so that equal shares fail
+        # The points are off centre, so equal multipliers are wrong.
+        high = int(rng.integers(low + 1, top - low))
         return {"X": [[across, 0], [across, top], [0, low], [0, high]]}
 
     def shown(self, X: Points) -> Given:
         return {"w": [2 / X[0][0], 0]}
 
     def without(self, row: int, X: Points) -> Model:
-        """Either negative point can hold the line alone. These are the two extreme α."""
-        return fitted(X, self.y, weights=np.arange(4) != row)
+        """Either negative point alone determines the line. The two fits give the extreme α."""
+        return cached_train(X, self.y, weights=np.arange(4) != row)
 
     def right(self, X: Points) -> Answer:
         alpha = self.without(3, X).alpha
@@ -166,7 +153,7 @@ class Many(Numbers):
             return super().objection(part, value, X=X)
         terms = np.c_[np.ones(4), X].T * self.y * value
         misses = np.abs(terms.sum(axis=1) - [0, *self.shown(X)["w"]])
-        balanced, across, up = misses <= ROUGHLY * np.abs(terms).sum(axis=1)
+        balanced, across, up = misses <= RELATIVE_TOLERANCE * np.abs(terms).sum(axis=1)
         for holds, otherwise in (
             (np.isfinite(value).all(), "A multiplier is a finite number."),
             (value.min() >= 0, SIGNED),

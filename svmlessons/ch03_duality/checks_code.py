@@ -1,29 +1,16 @@
-"""Chapter 3's pieces of the reader's own SVM."""
+"""The checks of chapter 3's code exercises, which are parts of the reader's own SVM."""
 
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
-from svmlib.exercises.code import Case, Code
+from svmlessons.checks_shared import (
+    random_feasible,
+)
+from svmlib.exercises.code import Case, Code, CodeSlips, arrays
 from svmlib.maths.arrays import Array
 from svmlib.maths.dual import Dual
-
-
-def arrays(**values: Any) -> Case:
-    """Return a trial whose lists have become arrays of floats."""
-    return {k: np.array(v, float) if isinstance(v, list) else v for k, v in values.items()}
-
-
-def feasible(rng: np.random.Generator, C: float = 1.0) -> tuple[Array, Array, Array]:
-    """Return α, y and X, with α balanced and in the box, but far from the optimum."""
-    n, m = rng.integers(4, 13), rng.integers(1, 5)
-    y = np.append([1.0, -1.0], rng.choice([-1.0, 1.0], n - 2))
-    alpha = rng.uniform(0.1, C + 0.1, n).clip(max=C)
-    alpha[2:] *= rng.random(n - 2) < 0.7
-    totals = np.where(y > 0, alpha[y > 0].sum(), alpha[y < 0].sum())
-    order = rng.permutation(n)
-    return (alpha * (totals.min() / totals))[order], y[order], rng.normal(size=(n, m))
 
 
 class Scores(Code):
@@ -36,17 +23,17 @@ class Scores(Code):
         yield arrays(alpha=[2, 0, 2], y=[1, 1, -1], K=[[3, 4, 1], [0, -1, 2]])
         yield arrays(alpha=[0.5, 0.5], y=[1, -1], K=[[4, 1]])
         for _ in range(4):
-            alpha, y, X = feasible(rng)
+            alpha, y, X = random_feasible(rng)
             for k in (1, len(y), 15):
                 yield arrays(alpha=alpha, y=y, K=rng.normal(size=(k, X.shape[1])) @ X.T)
         yield arrays(alpha=0 * alpha, y=y, K=X @ X.T)
 
     def right(self, alpha: Array, y: Array, K: Array) -> Array:
         dual = Dual(np.eye(len(y)), y, np.inf)
-        dual.K = np.asarray(K)  # a Dual starts with a square K, but can score any rows
+        dual.K = np.asarray(K)  # A Dual is made with a square K, but it can score any rows.
         return dual.scores(np.asarray(alpha))
 
-    def slips(self, alpha: Array, y: Array, K: Array) -> Iterator[tuple[Any, str]]:
+    def slips(self, alpha: Array, y: Array, K: Array) -> CodeSlips:
         g = self.right(alpha, y, K)
         yield K @ alpha, "The labels are missing: a negative point pulls the score down."
         yield K @ y, "The multipliers are missing: a point with α = 0 has no say."
@@ -67,14 +54,14 @@ class Objective(Code):
         yield arrays(alpha=[2, 2], y=[-1, 1], K=[[1, 3], [3, 9]])
         yield arrays(alpha=[2, 1, 1], y=[1, -1, -1], K=[[1, 0, 1], [0, 1, 1], [1, 1, 2]])
         for _ in range(12):
-            alpha, y, X = feasible(rng)
+            alpha, y, X = random_feasible(rng)
             yield arrays(alpha=alpha, y=y, K=X @ X.T)
         yield arrays(alpha=0 * alpha, y=y, K=X @ X.T)
 
     def right(self, alpha: Array, y: Array, K: Array) -> float:
         return Dual(K, y, np.inf).objective(np.asarray(alpha))
 
-    def slips(self, alpha: Array, y: Array, K: Array) -> Iterator[tuple[Any, str]]:
+    def slips(self, alpha: Array, y: Array, K: Array) -> CodeSlips:
         W, total = self.right(alpha, y, K), alpha.sum()
         half = total - W  # ½‖w‖²
         terms = np.outer(alpha * y, alpha * y) * K

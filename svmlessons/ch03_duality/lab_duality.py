@@ -12,11 +12,12 @@ from svmlib.labs.marks import Mark, curve, points, segments, text
 from svmlib.labs.scene import Part, Scene, Window, panel, readout, tips
 from svmlib.maths.arrays import Array
 
-LEFT, RIGHT, TOP = -4.0, 7.0, 12.0  # both panels have one window, so that heights carry across
+# Both panels have one window, so that their heights can be compared.
+LEFT, RIGHT, TOP = -4.0, 7.0, 12.0
 
 
 def lagrangian(w: ArrayLike, alpha: ArrayLike, wall: float) -> Array:
-    """Return L(w, α) = P(w) − α h(w). At α = 0 it is the bowl P itself."""
+    """Return L(w, α) = P(w) − α h(w). At α = 0 it is the objective P itself."""
     return np.square(w) / 2 - np.multiply(alpha, np.subtract(w, wall))
 
 
@@ -43,34 +44,35 @@ class Duality(Lab):
 
     def show(self, state: State) -> tuple[State, Scene]:
         alpha, wall = float(state["controls"]["alpha"]), float(state["controls"]["wall"])
-        w_star = max(wall, 0.0)  # the ball rests against the wall, or at the bottom of the bowl
+        w_star = max(wall, 0.0)  # The minimum is at the constraint, or at 0 if that is feasible.
         P_star, W = float(lagrangian(w_star, 0, wall)), float(bound(alpha, wall))
-        window = Window(LEFT, RIGHT, min(-4.0, 1.2 * W - 1), TOP)  # it opens as W sinks
+        # The window extends downwards as W falls.
+        window = Window(LEFT, RIGHT, min(-4.0, 1.2 * W - 1), TOP)
         panels = [
             primal_panel(window, alpha, wall, w_star, P_star, W),
             dual_panel(window, alpha, wall, P_star, W),
         ]
         readouts = [
-            readout("w", "Cheapest w", figure(alpha)),
-            readout("room", "Its room h(w)", figure(alpha - wall)),
-            readout("bound", "Bound W(α)", figure(W)),
-            readout("optimum", "Optimum P*", figure(P_star)),
-            readout("gap", "Gap P* − W(α)", figure(P_star - W)),
+            readout("w", "Cheapest w", format_exact(alpha)),
+            readout("room", "Its room h(w)", format_exact(alpha - wall)),
+            readout("bound", "Bound W(α)", format_exact(W)),
+            readout("optimum", "Optimum P*", format_exact(P_star)),
+            readout("gap", "Gap P* − W(α)", format_exact(P_star - W)),
         ]
-        return state, Scene(panels, readouts, verdict(alpha, wall))
+        return state, Scene(panels, readouts, alpha_message(alpha, wall))
 
 
 def primal_panel(
     window: Window, alpha: float, wall: float, w_star: float, P_star: float, W: float
 ) -> Part:
-    """Cost against w: the bowl, the wall, and the Lagrangian that stands in for both."""
+    """Plot the objective, the constraint and the Lagrangian against w."""
     ws = np.linspace(LEFT, RIGHT, 111)
     marks = [
-        *forbidden(window, wall, label="not feasible"),
+        *infeasible_region(window, wall, label="not feasible"),
         text((wall, TOP), "wall", "muted", offset=(18, -10)),
         curve(np.c_[ws, lagrangian(ws, 0, wall)], "muted", 1.2, label="bowl P(w)"),
         curve(np.c_[ws, lagrangian(ws, alpha, wall)], "accent", 2.8, label="Lagrangian"),
-        *heights(P_star, W),
+        *level_lines(P_star, W),
         points((w_star, P_star), "ink", "diamond", 8, fill=0, label="optimum"),
         points((alpha, W), "accent", radius=5, label="lowest point"),
     ]
@@ -87,14 +89,14 @@ def primal_panel(
 
 
 def dual_panel(window: Window, alpha: float, wall: float, P_star: float, W: float) -> Part:
-    """Cost against α. Below zero the formula for W goes on, but proves nothing."""
+    """Plot W against α. The formula continues below α = 0, but there it is not a bound."""
     allowed, negative = np.linspace(0, RIGHT, 71), np.linspace(LEFT, 0, 41)
     marks = [
-        *forbidden(window, 0),
+        *infeasible_region(window, 0),
         text((LEFT / 2, TOP), "α < 0", "muted", offset=(0, -10)),
         curve(np.c_[negative, bound(negative, wall)], "muted", 1.2),
         curve(np.c_[allowed, bound(allowed, wall)], "ink", 2),
-        *heights(P_star, W),
+        *level_lines(P_star, W),
         text((RIGHT, P_star), "P*", offset=(-12, 10)),
         segments((alpha, W), (alpha, P_star), "extra", 4, label="gap"),
         points((alpha, W), "accent", radius=5),
@@ -109,34 +111,34 @@ def dual_panel(window: Window, alpha: float, wall: float, P_star: float, W: floa
     )
 
 
-def forbidden(window: Window, edge: float, label: str = "") -> list[Mark]:
+def infeasible_region(window: Window, edge: float, label: str = "") -> list[Mark]:
     """Shade all that lies to the left of the edge."""
     left, low, high = window.left - 1, window.bottom - 1, window.top + 1
     corners = [(left, low), (edge, low), (edge, high), (left, high)]
     return [curve(corners, "faint", 1.5, fill=0.2, label=label)]
 
 
-def heights(P_star: float, W: float) -> list[Mark]:
-    """The two levels that run through both panels."""
+def level_lines(P_star: float, W: float) -> list[Mark]:
+    """Draw the two horizontal lines that run through both panels."""
     return [
         curve([(LEFT, P_star), (RIGHT, P_star)], "ink", 1, dashed=True),
         curve([(LEFT, W), (RIGHT, W)], "accent", 1, dashed=True),
     ]
 
 
-def figure(value: float) -> str:
+def format_exact(value: float) -> str:
     """Write a value in full: at the sliders' stops, three decimals are exact."""
     return f"{round(value, 3):zg}".replace("-", "−")
 
 
-def verdict(alpha: float, wall: float) -> str:
-    """Say how this fine compares with the best one, which is α* = max(wall, 0)."""
+def alpha_message(alpha: float, wall: float) -> str:
+    """Say how this α compares with the optimal one, which is α* = max(wall, 0)."""
     if alpha < wall:
         return "The fine is too light: it is cheapest to break the constraint and pay."
     if alpha > max(wall, 0):
         return "The fine is too heavy: it pays to stand clear of the optimum and collect a reward."
     if wall > 0:
-        return f"The bound touches the optimum. The wall is active, and α* = {figure(alpha)}."
+        return f"The bound touches the optimum. The wall is active, and α* = {format_exact(alpha)}."
     if wall < 0:
         return "The bound touches the optimum. The wall is inactive, and α* = 0."
     return "The bound touches the optimum. The wall touches the ball but does not push: α* = 0."

@@ -1,4 +1,4 @@
-"""The lab of chapter 3: only the points with α > 0 hold the line."""
+"""A lab of chapter 3: only the points with α > 0 determine the boundary."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from svmlib.labs.base import State
 from svmlib.labs.grid import scores_on_grid
 from svmlib.labs.marks import field, text
 from svmlib.labs.model_lab import ModelLab
-from svmlib.labs.picture import kind_marks, model_readouts, model_tips, remark
+from svmlib.labs.picture import fit_notice, kind_marks, model_readouts, model_tips
 from svmlib.labs.scene import Scene, Window, readout
 from svmlib.maths.arrays import Array
 from svmlib.maths.model import Model
@@ -22,6 +22,9 @@ class SupportVectors(ModelLab):
         "their markers grow with their multipliers α. Every other point has α = 0."
     )
     hint = "Drag any point. A marker grows with its share of the multipliers α."
+    inseparable_advice = (
+        "Drag them apart again, or see chapter 4, where the soft margin copes with this."
+    )
 
     def example(self) -> tuple[Array, Array]:
         negative = [
@@ -47,4 +50,4 @@ class SupportVectors(ModelLab):
             for name, label, sign in zip(("minus", "plus"), state["names"], (-1, 1), strict=True)
         ]
         plane = self.plane(state, marks, tips=model_tips(model, f))
-        return Scene([plane], model_readouts(model, f) + sums, remark(model, f, window))
+        return Scene([plane], model_readouts(model, f) + sums, fit_notice(model, f, window))

@@ -4,10 +4,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from svmlessons.ch03_duality.checks import Slips, fitted
+from svmlessons.checks_shared import (
+    Points,
+    cached_train,
+)
 from svmlib.exercises.base import Answer, Given
 from svmlib.exercises.choice import Choice, Option
-from svmlib.exercises.numbers import Numbers
+from svmlib.exercises.numbers import Numbers, Slips
 from svmlib.maths.arrays import Array
 from svmlib.maths.margins import kkt_residuals, slacks
 
@@ -138,7 +141,7 @@ class Stretch(Numbers):
 
     def right(self, C: float) -> Answer:
         X, y = SoftMargin().example()
-        model = fitted(X, y, C)
+        model = cached_train(X, y, C)
         return {"width": model.margin_width, "slack": slacks(y, model.decision(X)).sum()}
 
     def slips(self, C: float) -> Slips:
@@ -166,18 +169,18 @@ class Three(Numbers):
         X = rng.integers(0, 4, 2) + np.array([[apart, apart], [apart + beyond, apart], [0, 0]])
         return {"X": X.tolist(), "C": float(rng.choice([0.1, 0.2, 0.4])) / apart**2}
 
-    def shown(self, X: list[list[int]], C: float) -> Given:
-        return {"hard": fitted(X, self.y).alpha.round(9).tolist()}
+    def shown(self, X: Points, C: float) -> Given:
+        return {"hard": cached_train(X, self.y).alpha.round(9).tolist()}
 
-    def right(self, X: list[list[int]], C: float) -> Answer:
-        model = fitted(X, self.y, C)
+    def right(self, X: Points, C: float) -> Answer:
+        model = cached_train(X, self.y, C)
         ceiling, floor, _ = self.y - X @ model.w
         return {"w": model.w, "limits": [floor, ceiling], "P": model.certificate.primal}
 
-    def slips(self, X: list[list[int]], C: float) -> Slips:
+    def slips(self, X: Points, C: float) -> Slips:
         w, _, P = self.right(X, C).values()
         limits = self.y - X @ w
-        yield "w", fitted(X, self.y).w, "That is the hard margin, whose α break the cap."
+        yield "w", cached_train(X, self.y).w, "That is the hard margin, whose α break the cap."
         yield "w", C * self.y @ X, "With every multiplier at the cap, Σαy is not zero."
         yield "limits", limits[[2, 0]], "A point with α = 0 sets a limit on b too."
         yield "limits", limits[[2, 1]], "Those are both floors. Which point sets a ceiling?"
@@ -199,7 +202,7 @@ class Flat(Numbers):
         return {"labels": f"{outer:+}, {-outer:+}, {outer:+}"}
 
     def right(self, x: list[int], outer: int, C: int) -> Answer:
-        model = fitted(x, [outer, -outer, outer], C)
+        model = cached_train(x, [outer, -outer, outer], C)
         return {"alpha": model.alpha, "b": model.b, "P": model.certificate.primal}
 
     def slips(self, x: list[int], outer: int, C: int) -> Slips:

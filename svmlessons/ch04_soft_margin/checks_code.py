@@ -1,35 +1,40 @@
-"""Chapter 4's pieces of the reader's own SVM."""
+"""The checks of chapter 4's code exercises, which are parts of the reader's own SVM."""
 
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
 import numpy as np
 
-from svmlessons.ch03_duality.checks_code import arrays, feasible
-from svmlib.exercises.code import Case, Code, same
+from svmlessons.checks_shared import (
+    NONE_FREE,
+    dual_without_kernel,
+    random_feasible,
+)
+from svmlib.exercises.code import Case, Code, CodeSlips, arrays, same
 from svmlib.maths.arrays import Array
 from svmlib.maths.dual import Dual
 from svmlib.maths.margins import slacks
 
-HAIR = 1e-9  # a multiplier this near to 0 or C counts as being there
-NONE_FREE = "No point is free here, but each sets a floor or a ceiling on b."
+BOUND_TOLERANCE = 1e-9  # A multiplier this near to 0 or C counts as being there.
 
 
-def settled(alpha: Array, y: Array, C: float) -> tuple[Dual, Array]:
-    """Return a dual that serves to find b, which needs no K, and α with its rounding removed."""
+def snapped_to_bounds(alpha: Array, y: Array, C: float) -> tuple[Dual, Array]:
+    """Return a dual from which to find b, and α with its rounding error removed."""
     alpha = np.asarray(alpha)
-    return Dual(np.eye(len(y)), y, C), np.select([alpha <= HAIR, alpha >= C - HAIR], [0, C], alpha)
+    return dual_without_kernel(y, C), np.select(
+        [alpha <= BOUND_TOLERANCE, alpha >= C - BOUND_TOLERANCE], [0, C], alpha
+    )
 
 
-def optimum(rng: np.random.Generator, free: int, hair: float) -> Case:
-    """Work backwards from the KKT conditions, with this many free points in each class."""
+def optimal_case(rng: np.random.Generator, free: int, rounding: float) -> Case:
+    """Construct a case that meets the KKT conditions, with `free` free points in each class."""
     C, b = float(rng.choice([0.01, 0.5, 1, 10])), rng.normal()
     bound, zero = rng.integers(1, 4), rng.integers(1, 5)
-    held = np.append(rng.uniform(0.1, 0.9, free) * C, np.full(bound, C - hair))
-    alpha = np.concatenate([held, held, np.full(zero, hair)])
+    held = np.append(rng.uniform(0.1, 0.9, free) * C, np.full(bound, C - rounding))
+    alpha = np.concatenate([held, held, np.full(zero, rounding)])
     y = np.append(np.repeat([1.0, -1.0], len(held)), rng.choice([-1.0, 1.0], zero))
     off = rng.uniform(0.05, 1.2, len(y))
-    margins = 1 + np.select([alpha == hair, alpha == C - hair], [off, -off], 0)
+    margins = 1 + np.select([alpha == rounding, alpha == C - rounding], [off, -off], 0)
     order = rng.permutation(len(y))
     return arrays(alpha=alpha[order], y=y[order], g=(y * margins - b)[order], C=C)
 
@@ -46,17 +51,17 @@ class Bias(Code):
         for sign in (1, -1):
             yield arrays(alpha=[0.04, 0.04, 0.04, 0.04, 0], y=sign * y, g=sign * g, C=0.04)
         yield arrays(alpha=[0.5, 0.5, 1e-12], y=[-1, 1, 1], g=[2, 4, 7], C=1.0)
-        for hair in (0, 1e-12):
+        for rounding in (0, 1e-12):
             for free in (0, 0, 0, 1, 2) * 2:
-                yield optimum(rng, free, hair)
+                yield optimal_case(rng, free, rounding)
 
     def right(self, alpha: Array, y: Array, g: Array, C: float) -> float:
-        dual, alpha = settled(alpha, y, C)
+        dual, alpha = snapped_to_bounds(alpha, y, C)
         return dual.bias(alpha, g - dual.y)
 
     def objection(self, got: Any, alpha: Array, y: Array, g: Array, C: float) -> str:
         """Every b between the limits is optimal, not only the middle."""
-        dual, clean = settled(alpha, y, C)
+        dual, clean = snapped_to_bounds(alpha, y, C)
         b = np.array(got, dtype=float).item()
         if np.isnan(b) and not len(dual.free(clean)):
             return NONE_FREE
@@ -64,8 +69,8 @@ class Bias(Code):
             return ""
         return super().objection(got, alpha, y, g, C)
 
-    def slips(self, alpha: Array, y: Array, g: Array, C: float) -> Iterator[tuple[Any, str]]:
-        dual, clean = settled(alpha, y, C)
+    def slips(self, alpha: Array, y: Array, g: Array, C: float) -> CodeSlips:
+        dual, clean = snapped_to_bounds(alpha, y, C)
         limits, free = y - g, dual.free(clean)
         yield -self.right(alpha, y, g, C), "Check the sign: the score is g + b."
         if len(free):
@@ -99,23 +104,21 @@ class Primal(Code):
         yield arrays(alpha=[1, 1, 0], y=[-1, 1, 1], K=K, b=0.5, C=2.0)
         yield arrays(alpha=[0, 0, 0], y=[-1, 1, 1], K=K, b=0.5, C=2.0)
         for C in (0.1, 1.0, 5.0) * 5:
-            alpha, y, X = feasible(rng, C)
+            alpha, y, X = random_feasible(rng, C)
             yield arrays(alpha=alpha, y=y, K=X @ X.T, b=float(rng.normal()), C=C)
 
     def right(self, alpha: Array, y: Array, K: Array, b: float, C: float) -> float:
         dual, alpha = Dual(K, y, C), np.asarray(alpha)
-        bill = dual.C @ slacks(y, dual.scores(alpha) + b)
-        return float(alpha.sum() - dual.objective(alpha) + bill)
+        penalty = dual.C @ slacks(y, dual.scores(alpha) + b)
+        return float(alpha.sum() - dual.objective(alpha) + penalty)
 
-    def slips(
-        self, alpha: Array, y: Array, K: Array, b: float, C: float
-    ) -> Iterator[tuple[Any, str]]:
+    def slips(self, alpha: Array, y: Array, K: Array, b: float, C: float) -> CodeSlips:
         dual = Dual(K, y, C)
         g, W = dual.scores(alpha), dual.objective(alpha)
         half, xi = alpha.sum() - W, slacks(y, g + b)
-        bill = C * xi.sum()
-        yield 2 * half + bill, "‖w‖² has lost its ½."
-        yield alpha @ K @ alpha / 2 + bill, "‖w‖² has lost its labels."
+        penalty = C * xi.sum()
+        yield 2 * half + penalty, "‖w‖² has lost its ½."
+        yield alpha @ K @ alpha / 2 + penalty, "‖w‖² has lost its labels."
         yield half + C * slacks(y, g).sum(), "The slacks come from the whole score, g + b."
         yield half + C * (1 - y * (g + b)).sum(), "A slack is never negative: room earns no refund."
         yield half + C * np.maximum(0, 1 - g - b).sum(), "The slacks have lost their labels."

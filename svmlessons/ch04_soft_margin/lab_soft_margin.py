@@ -6,8 +6,7 @@ from svmlib.labs.base import State
 from svmlib.labs.controls import C_SLIDER
 from svmlib.labs.marks import text
 from svmlib.labs.model_lab import ModelLab
-from svmlib.labs.picture import model_marks, model_readouts, model_tips, remark
-from svmlib.labs.scene import Scene, Window, readout
+from svmlib.labs.scene import Scene, readout
 from svmlib.maths.arrays import Array
 from svmlib.maths.margins import point_kinds
 from svmlib.maths.model import Model
@@ -37,15 +36,11 @@ class SoftMargin(ModelLab):
         return np.array(negative + positive), np.repeat([-1, 1], 10)
 
     def draw(self, state: State, model: Model) -> Scene:
-        f, kinds = model.decision(model.X), point_kinds(model.alpha, model.C)
-        window = Window(*state["window"])
-        marks = model_marks(model, window, state["names"])
+        scene, kinds = super().draw(state, model), point_kinds(model.alpha, model.C)
         if not state["own"]:
-            marks.append(text(model.X[-1], "outlier", offset=(-36, 0)))
-        readouts = model_readouts(model, f)
-        readouts[2:2] = [
+            scene["panels"][0]["marks"].append(text(model.X[-1], "outlier", offset=(-36, 0)))
+        scene["readouts"][2:2] = [
             readout("free", "… free, 0 < α < C", int(np.sum(kinds == "free"))),
             readout("bound", "… bound, α = C", int(np.sum(kinds == "bound"))),
         ]
-        plane = self.plane(state, marks, tips=model_tips(model, f))
-        return Scene([plane], readouts, remark(model, f, window))
+        return scene

@@ -1,26 +1,25 @@
-"""The checks of chapter 5. Those of its code exercises are in smo_code.py."""
+"""The checks of chapter 5. Those of its code exercises are in checks_code.py."""
 
-from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
+from svmlessons.checks_shared import (
+    Points,
+)
 from svmlib.exercises.base import Answer, Given
 from svmlib.exercises.choice import Choice, Option
-from svmlib.exercises.numbers import Numbers
+from svmlib.exercises.numbers import Numbers, Slips
 from svmlib.maths.arrays import Array
 from svmlib.maths.dual import Dual
 from svmlib.maths.smo import update_pair
-
-Slips = Iterator[tuple[str, Any, str]]
-Points = list[list[int]]
 
 
 def linear_dual(X: Points, y: list[int], C: float) -> Dual:
     return Dual(np.array(X) @ np.transpose(X), y, C)
 
 
-def stepped(dual: Dual, alpha: Array, i: int, j: int) -> Array:
+def after_step(dual: Dual, alpha: Array, i: int, j: int) -> Array:
     """Return α after one step on rows i and j."""
     after = alpha.copy()
     after[[i, j]] = update_pair(dual, alpha, dual.errors(alpha), i, j).after
@@ -37,7 +36,7 @@ class Limits(Numbers):
     book: ClassVar = {"alpha": [3, 8], "C": 10}
 
     def vary(self, rng: np.random.Generator) -> Given:
-        C = int(rng.choice([9, 11, 13, 15]))  # odd, so that the two cases cannot share an L
+        C = int(rng.choice([9, 11, 13, 15]))  # With an odd C, the two cases cannot have the same L.
         second = int(rng.integers(C // 2 + 2, C))
         return {"alpha": [int(rng.integers(C - second + 1, second)), second], "C": C}
 
@@ -98,7 +97,7 @@ class FirstStep(Numbers):
     name = "smo-first"
     asks: ClassVar = {"at_small": "W at the smaller C", "at_large": "W at the larger C"}
     book: ClassVar = {"small": 0.5, "large": 10}
-    ETA = 1.36  # of the lab's first pair, as the lab prints it
+    ETA = 1.36  # This is η for the lab's first pair, as the lab prints it.
 
     def vary(self, rng: np.random.Generator) -> Given:
         """These are all stops of the lab's slider."""
@@ -145,7 +144,7 @@ class Finish(Numbers):
 
     def right(self, X: Points, start: float, C: float) -> Answer:
         dual, before = linear_dual(X, [1, 1, -1], C), start * np.array([1.0, 0, 1])
-        alpha = stepped(dual, before, 0, 2)
+        alpha = after_step(dual, before, 0, 2)
         limits = dual.bias_limits(alpha, dual.errors(alpha))
         return {"errors": dual.errors(before), "alpha": alpha, "bias": limits}
 
@@ -155,7 +154,7 @@ class Finish(Numbers):
         yield "errors", right["errors"] + dual.y, "Those are the scores. Subtract the labels."
         yield "errors", -right["errors"], "An error is the score minus the label, not the reverse."
         yield "errors", dual.K @ (start * ends) - dual.y, "A label is missing from w = Σ αy x."
-        peak = stepped(linear_dual(X, [1, 1, -1], np.inf), start * ends, 0, 2)
+        peak = after_step(linear_dual(X, [1, 1, -1], np.inf), start * ends, 0, 2)
         yield "alpha", peak, "That is the peak, but it lies outside the square."
         yield "alpha", [2 * start - C, 0, C], "The labels differ, so the two rise together."
         yield "bias", right["bias"][::-1], "Give the least first."
@@ -181,7 +180,7 @@ class Stale(Numbers):
     def after(self, X: Points) -> tuple[Dual, Array, Array]:
         """Return the dual, α after the step, and the faulty program's errors."""
         dual = linear_dual(X, [-1, 1, -1, 1], 10)
-        alpha = stepped(dual, np.zeros(4), 0, 1)
+        alpha = after_step(dual, np.zeros(4), 0, 1)
         return dual, alpha, np.append(dual.errors(alpha)[:2], -dual.y[2:])
 
     def right(self, X: Points) -> Answer:

@@ -1,4 +1,4 @@
-"""Chapter 5's two pieces of the reader's own SVM: choosing a pair, and moving it."""
+"""The checks of chapter 5's code exercises: choosing a pair, and updating it."""
 
 from collections.abc import Iterator
 from typing import Any, ClassVar
@@ -6,27 +6,30 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmlib.exercises.code import Case, Code, brief, same
+from svmlessons.checks_shared import (
+    dual_without_kernel,
+)
+from svmlib.exercises.code import Case, Code, CodeSlips, same
 from svmlib.maths.arrays import Array
 from svmlib.maths.dual import Dual
 from svmlib.maths.pairs import most_violating
 from svmlib.maths.smo import update_pair
 
 
-def midway(X: ArrayLike, y: ArrayLike, alpha: ArrayLike, C: float) -> Case:
-    """Return what SMO holds in the middle of a run."""
+def smo_state(X: ArrayLike, y: ArrayLike, alpha: ArrayLike, C: float) -> Case:
+    """Return the variables of SMO in the middle of a run."""
     X, alpha = np.array(X, dtype=float).reshape(np.size(y), -1), np.array(alpha, dtype=float)
     dual = Dual(X @ X.T, y, C)
     return {"alpha": alpha, "y": dual.y, "K": dual.K, "E": dual.errors(alpha), "C": C}
 
 
-def random_midway(rng: np.random.Generator) -> Case:
-    """Each multiplier, at a wall or free, appears once in each class, which keeps the balance."""
+def random_smo_state(rng: np.random.Generator) -> Case:
+    """Each value of α, at a bound or free, appears once in each class, so that Σαy = 0."""
     half, C = int(rng.integers(2, 5)), float(rng.choice([0.5, 1, 2, 10]))
     alpha = np.tile(C * rng.choice([0, 0, 0.1, 0.3, 0.6, 0.8, 1, 1], half), 2)
     y, order = np.repeat([1, -1], half), rng.permutation(2 * half)
     X = rng.normal(size=(2 * half, 2)).round(1)
-    return midway(X, y[order], alpha[order], C)
+    return smo_state(X, y[order], alpha[order], C)
 
 
 class Choose(Code):
@@ -36,20 +39,22 @@ class Choose(Code):
 
     def cases(self, rng: np.random.Generator) -> Iterator[Case]:
         for state in (
-            midway([1, 5, -1, -2], [1, 1, -1, -1], [0.25, 0, 0.25, 0], 1.0),
-            midway([1, 3, -1, 2], [1, 1, -1, -1], [1, 0, 0, 1], 1.0),
-            midway([0, 1, 3], [-1, 1, 1], [0.1, 0.1, 0], 0.1),  # optimal, with room for b
-            midway([1, 2, -1, -2], [1, 1, -1, -1], [0, 0, 0, 0], 1.0),  # all ties
-            midway([1, 2, -1], [1, 1, -1], [0.5, 0, 0.5], 1.0),  # optimal, with free points
-            *(random_midway(rng) for _ in range(20)),
+            smo_state([1, 5, -1, -2], [1, 1, -1, -1], [0.25, 0, 0.25, 0], 1.0),
+            smo_state([1, 3, -1, 2], [1, 1, -1, -1], [1, 0, 0, 1], 1.0),
+            # This is optimal, and b is not unique.
+            smo_state([0, 1, 3], [-1, 1, 1], [0.1, 0.1, 0], 0.1),
+            smo_state([1, 2, -1, -2], [1, 1, -1, -1], [0, 0, 0, 0], 1.0),  # Every choice is tied.
+            # This is optimal, and has free points.
+            smo_state([1, 2, -1], [1, 1, -1], [0.5, 0, 0.5], 1.0),
+            *(random_smo_state(rng) for _ in range(20)),
         ):
             yield {name: state[name] for name in ("alpha", "y", "E", "C")}
 
     def right(self, alpha: Array, y: Array, E: Array, C: float) -> tuple[int, int, float]:
-        dual = walls(y, C)
+        dual = dual_without_kernel(y, C)
         return *most_violating(dual, alpha, E), dual.violation(alpha, E)
 
-    def slips(self, alpha: Array, y: Array, E: Array, C: float) -> Iterator[tuple[Any, str]]:
+    def slips(self, alpha: Array, y: Array, E: Array, C: float) -> CodeSlips:
         i, j, violation = self.right(alpha, y, E, C)
         yield (j, i, violation), "Return the up point first, and then the down point."
         yield (i, j, E[j] - E[i]), "The violation is never negative: at the optimum it is 0."
@@ -67,22 +72,17 @@ class Choose(Code):
         )
 
     def objection(self, got: Any, alpha: Array, y: Array, E: Array, C: float) -> str:
-        """Any of several tied rows will do, and at the optimum any pair at all."""
+        """Any of several tied rows is right, and at the optimum so is any pair."""
         i, j, violation = got
         least = self.right(alpha, y, E, C)[2]
         if least < 1e-9 and same(violation, 0):
             return ""
         if not all(isinstance(row, int | np.integer) and 0 <= row < len(y) for row in (i, j)):
             return "i and j must be row numbers: ints, counted from 0."
-        up, down = walls(y, C).movable(alpha)
+        up, down = dual_without_kernel(y, C).movable(alpha)
         if up[i] and down[j] and same((violation, E[j] - E[i]), (least, least)):
             return ""
         return super().objection(got, alpha, y, E, C)
-
-
-def walls(y: Array, C: float) -> Dual:
-    """Return a dual with no K, which choosing a pair does not read."""
-    return Dual(np.broadcast_to(0.0, (len(y), len(y))), y, C)
 
 
 class PairStep(Code):
@@ -92,18 +92,19 @@ class PairStep(Code):
 
     def cases(self, rng: np.random.Generator) -> Iterator[Case]:
         trials = [
-            (midway([2, 0], [1, -1], [0.375, 0.375], 1.0), 0, 1),
-            (midway([1, 3, -1], [1, 1, -1], [0.25, 0.5, 0.75], 1.0), 0, 1),
-            (midway([0.5, 0, 1], [1, -1, -1], [0.75, 0.25, 0.5], 1.0), 0, 1),
-            # Twins, so η = 0: α₂ meets the wall, α₁ meets it, and W is level.
-            (midway([1, 1], [-1, 1], [0, 0], 2.0), 0, 1),
-            (midway([1, 1, 2], [1, -1, -1], [1.5, 0.5, 1], 2.0), 0, 1),
-            (midway([1, 1, 0], [1, 1, -1], [0.25, 0.5, 0.75], 1.0), 0, 1),
-            (midway([3, 1, -1], [1, 1, -1], [0.1, 0.2, 0.3], 1.0), 0, 1),  # 0.1 + 0.2 is inexact
-            (midway([1, 1.5, -3, -4], [1, 1, -1, -1], [0.75, 0.5, 1, 0.25], 1.0), 0, 1),
+            (smo_state([2, 0], [1, -1], [0.375, 0.375], 1.0), 0, 1),
+            (smo_state([1, 3, -1], [1, 1, -1], [0.25, 0.5, 0.75], 1.0), 0, 1),
+            (smo_state([0.5, 0, 1], [1, -1, -1], [0.75, 0.25, 0.5], 1.0), 0, 1),
+            # Two points coincide, so η = 0. In turn, α₂ reaches a bound, α₁ does, and W is
+            # constant.
+            (smo_state([1, 1], [-1, 1], [0, 0], 2.0), 0, 1),
+            (smo_state([1, 1, 2], [1, -1, -1], [1.5, 0.5, 1], 2.0), 0, 1),
+            (smo_state([1, 1, 0], [1, 1, -1], [0.25, 0.5, 0.75], 1.0), 0, 1),
+            (smo_state([3, 1, -1], [1, 1, -1], [0.1, 0.2, 0.3], 1.0), 0, 1),  # 0.1 + 0.2 is inexact
+            (smo_state([1, 1.5, -3, -4], [1, 1, -1, -1], [0.75, 0.5, 1, 0.25], 1.0), 0, 1),
         ]
         for _ in range(22):
-            state = random_midway(rng)
+            state = random_smo_state(rng)
             i, j = rng.choice(len(state["y"]), 2, replace=False).tolist()
             trials.append((state, i, j))
         for state, i, j in trials:
@@ -121,7 +122,7 @@ class PairStep(Code):
 
     def slips(
         self, alpha: Array, y: Array, K: Array, E: Array, i: int, j: int, C: float
-    ) -> Iterator[tuple[Any, str]]:
+    ) -> CodeSlips:
         step = update_pair(Dual(K, y, C), alpha, E, i, j)
         new2 = step.after[1]
 
@@ -154,7 +155,7 @@ class PairStep(Code):
     def objection(
         self, got: Any, alpha: Array, y: Array, K: Array, E: Array, i: int, j: int, C: float
     ) -> str:
-        """Where W is level, the whole segment is right. Everywhere, the walls must be exact."""
+        """Where W is constant, the whole segment is right. An α at a bound must be exact."""
         first, second = map(float, got)
         level = same((K[i, i] + K[j, j], E[i]), (2 * K[i, j], E[j]))
         balanced = same(first * y[i] + second * y[j], alpha[i] * y[i] + alpha[j] * y[j])
@@ -167,7 +168,7 @@ class PairStep(Code):
             for wall in 0, C:
                 if 0 < abs(new - wall) < 1e-13:
                     return (
-                        f"Rounding has left {new!r} a hair from the wall at {brief(wall)}. "
+                        f"Rounding has left {new!r} a hair from the wall at {wall:g}. "
                         "Put it exactly there, or SMO may choose this pair for ever."
                     )
         return ""

@@ -1,4 +1,4 @@
-"""The lab of chapter 5: plain SMO, one real step at a time. smo_panels.py draws it."""
+"""The lab of chapter 5: plain SMO, one step at a time. panels.py draws it."""
 
 import math
 from typing import Any
@@ -20,12 +20,12 @@ from svmlib.maths.model import Model
 from svmlib.maths.pairs import fixed_pairs, most_violating, random_pairs, second_order
 from svmlib.maths.smo import Step, update_pair
 
-from .panels import bounds_panel, box_panel, data_marks, verdict, working
+from .panels import bounds_panel, box_panel, data_marks, step_message, working
 
 RULES = ("fixed", "random", "most violating", "second order")
 TOL = 1e-3  # the KKT violation at which SMO stops
 MAX_STEPS = 200
-OPENING = 7  # steps taken before the first picture
+OPENING_STEPS = 7  # steps taken before the first picture
 
 
 class Smo(ModelLab):
@@ -58,12 +58,13 @@ class Smo(ModelLab):
         state = super().begin(*args, **kwargs)
         X = np.array(state["X"])
         state["window"] = list(window_around(X))
-        if state["axes"] == list(AXES):  # in this chapter x₁ and x₂ are the pair
+        # In this chapter, x₁ and x₂ are the two points of the pair.
+        if state["axes"] == list(AXES):
             state["axes"] = ["first feature", "second feature"]
-        # Moving the origin changes no step. Far from the points, it would cost K its digits.
+        # Moving the origin changes no step, and an origin far from the points would make K inexact.
         state["origin"] = X.mean(axis=0).tolist() if state["own"] else [0.0, 0.0]
         state = self.restart(state)
-        for _ in range(OPENING):
+        for _ in range(OPENING_STEPS):
             state = self.on_press(state, "step")
         return state
 
@@ -123,26 +124,28 @@ class Smo(ModelLab):
         dual, alpha, E = self.problem(state)
         X, classes, C = np.array(state["X"], float), np.array(state["classes"]), float(dual.C[0])
         w = (alpha * dual.y) @ (X - state["origin"])
-        b, proof = dual.bias(alpha, E) - float(w @ state["origin"]), certify(dual, alpha, E)
         return Model(
             X=X,
             y=dual.y,
             kernel=Linear(),
             alpha=alpha,
-            b=b,
-            certificate=proof,
+            b=dual.bias(alpha, E) - float(w @ state["origin"]),
+            certificate=certify(dual, alpha, E),
             linear_w=w,
             classes=classes,
             C=C,
             w_norm=math.hypot(*w),
         )
 
+    def next_start(self, state: State, model: Model) -> None:
+        """Return no warm start, since the state already holds α."""
+
     # ---- Events ----
 
     def on_set(self, state: State, values: dict[str, Any]) -> State:
         new = super().on_set(state, values)
         if new["controls"]["C"] == state["controls"]["C"]:
-            return new  # another rule carries on from the same α
+            return new  # A new rule continues from the same α.
         return self.on_press(self.restart(new), "step")
 
     def on_press(self, state: State, name: str) -> State:
@@ -167,7 +170,7 @@ class Smo(ModelLab):
         dual, alpha, E = self.problem(state)
         k, violation = len(state["pairs"]), dual.violation(alpha, E)
         step, earlier, lines = None, model, ["No step has been taken: every αᵢ is 0."]
-        if k:  # take the last step again, for its numbers
+        if k:  # Repeat the last step, to get its intermediate values.
             before = self.back(state)
             _, old_alpha, old_E = self.problem(before)
             step = update_pair(dual, old_alpha, old_E, *state["pairs"][-1])
@@ -198,15 +201,15 @@ class Smo(ModelLab):
             button("play", "Play", pair is not None, repeats=True),
         ]
         panels = [data, box_panel(dual, step), bounds_panel(state["bounds"])]
-        return Scene(panels, readouts, self.remark(state, step, violation), buttons, lines)
+        return Scene(panels, readouts, self.message(state, step, violation), buttons, lines)
 
-    def remark(self, state: State, step: Step | None, violation: float) -> str:
+    def message(self, state: State, step: Step | None, violation: float) -> str:
         """Say what the last step did, and whether the run is over."""
         if state["held"] is not None:
             return f"Point {state['held'] + 1} will give α₁. Now tap a second point, for α₂."
         if step is None:
             return "SMO starts from α = 0, where w = 0 and there is no boundary yet."
-        words = verdict(step)
+        words = step_message(step)
         if violation <= TOL:
             return f"{words} SMO has converged: the KKT violation is at most {TOL}."
         if len(state["pairs"]) >= MAX_STEPS:
@@ -216,14 +219,15 @@ class Smo(ModelLab):
     # ---- Links ----
 
     def save(self, state: State) -> Saved:
-        # The pairs themselves: rounding breaks a rule's ties differently on another machine.
+        # Save the pairs and not only their number, since rounding can break a rule's ties
+        # differently on another machine.
         return super().save(state) | {"pairs": state["pairs"], "held": state["held"]}
 
     def restore(self, first: State, saved: Saved) -> State:
         state, rows = self.restart(super().restore(first, saved)), range(len(first["y"]))
         pairs = check_choices(saved["pairs"], (-1, 2), rows)
         if len(pairs) > MAX_STEPS or any(i == j for i, j in pairs):
-            raise DamagedLinkError("is damaged")
+            raise DamagedLinkError
         for i, j in pairs:
             state = self.step(state, i, j)
         if saved["held"] is None:

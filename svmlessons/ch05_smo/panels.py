@@ -1,4 +1,4 @@
-"""How the smo lab shows a step: among the points, in its square, in the run, and in figures."""
+"""Draw a step of the smo lab: the points, the square of the pair, P and W, and the arithmetic."""
 
 import numpy as np
 
@@ -11,8 +11,9 @@ from svmlib.maths.dual import Dual
 from svmlib.maths.model import Model
 from svmlib.maths.smo import Step
 
-BOX = Window(-0.25, 2.0, -0.55, 1.7)  # in units of C, with room for a peak beyond the walls
-RECENT = 30  # steps on show in the panel of P and W
+# This is in units of C, with room for a peak outside the square.
+BOX = Window(-0.25, 2.0, -0.55, 1.7)
+RECENT_STEPS = 30  # The panel of P and W shows this many steps.
 
 
 def data_marks(
@@ -23,7 +24,7 @@ def data_marks(
     window: Window,
     names: list[str],
 ) -> list[Mark]:
-    """The boundary before and after the step, and its pair or the point that the reader holds."""
+    """Draw the boundary before and after the step, and its pair or the reader's chosen point."""
     X, y, zero, radius = model.X, model.y, model.alpha == 0, marker_radius(len(model.y))
     before = contour([0], "muted", 1.3, dashed=True, label="boundary before")
     after = contour([0], "ink", 2.0, label="boundary after")
@@ -37,29 +38,30 @@ def data_marks(
         points(pair, "accent", radius=10, fill=0),
         points(pair, "accent", radius=11, fill=0),
     ]
-    for x, name in zip(pair, ("α₁", "α₂"), strict=False):  # each name faces away from the other
+    # Each name is placed on the side away from the other point.
+    for x, name in zip(pair, ("α₁", "α₂"), strict=False):
         upper = x[1] > pair[:, 1].mean() or (name == "α₁" and x[1] == pair[-1, 1])
         marks.append(text(x, name, "accent", (0, 21 if upper else -20)))
     return marks
 
 
 def box_panel(dual: Dual, step: Step | None) -> Part:
-    """The square [0, C]², crossed by the pair's line."""
+    """Draw the square [0, C]², crossed by the pair's line."""
     C = float(dual.C[0])
     marks = [curve(C * np.array([[0, 0], [1, 0], [1, 1], [0, 1]]), "muted", 1.2, fill=0.1)]
     if step:
         marks += step_marks(step, dual.y[step.i] * dual.y[step.j], C)
-    walls = [(0.0, "0"), (C, "C")]
+    ticks = [(0.0, "0"), (C, "C")]
     window = [C * edge for edge in BOX]
-    return panel(window, marks, ("α₁", "α₂"), title="The pair's line", ticks=(walls, walls))
+    return panel(window, marks, ("α₁", "α₂"), title="The pair's line", ticks=(ticks, ticks))
 
 
 def step_marks(step: Step, sign: float, C: float) -> list[Mark]:
-    """The line, whose slope is −sign = −y₁y₂; its part from L to H; the peak; and the move."""
-    before, way = np.array(step.before), np.array([-sign, 1])
+    """Draw the line, of slope −sign = −y₁y₂, its part from L to H, the peak, and α's two places."""
+    before, direction = np.array(step.before), np.array([-sign, 1])
 
     def on_line(*alpha2: float) -> Array:
-        return before + np.outer(np.subtract(alpha2, before[1]), way)
+        return before + np.outer(np.subtract(alpha2, before[1]), direction)
 
     marks = [
         curve(on_line(-C, 2 * C), "muted", 1),
@@ -68,7 +70,7 @@ def step_marks(step: Step, sign: float, C: float) -> list[Mark]:
         text([1.2 * C, step.H], "H", offset=(0, 9)),
         curve(on_line(step.L, step.H), "accent", 4, label="the line from L to H"),
     ]
-    # The two values of α₂ at which the line leaves the picture.
+    # The line leaves the picture at these two values of α₂.
     sides = before[1] - sign * (C * np.array([BOX.left + 0.06, BOX.right - 0.06]) - before[0])
     low, high = max(sides.min(), C * (BOX.bottom + 0.06)), min(sides.max(), C * (BOX.top - 0.06))
     if low <= step.unclipped <= high:
@@ -85,8 +87,8 @@ def step_marks(step: Step, sign: float, C: float) -> list[Mark]:
 
 
 def bounds_panel(bounds: list[list[float]]) -> Part:
-    """W and P over the latest steps, so that the picture zooms in as they meet."""
-    k = np.arange(max(0, len(bounds) - 1 - RECENT), len(bounds))
+    """Plot W and P over the latest steps only, so that the picture zooms in as they meet."""
+    k = np.arange(max(0, len(bounds) - 1 - RECENT_STEPS), len(bounds))
     W, P = np.transpose(bounds[k[0] :])
     first, last, low, high = int(k[0]), max(int(k[-1]), 10), float(W.min()), float(P.max())
     room, side = 0.12 * max(high - low, 1e-4 * high), 0.04 * (last - first)
@@ -100,11 +102,11 @@ def bounds_panel(bounds: list[list[float]]) -> Part:
         text([k[-1], W[-1]], "W", "accent", (12, -8)),
     ]
     window = (first - side, last + 2.5 * side, low - room, high + room)
-    title = "Primal P and dual W" + (f", last {RECENT} steps" if first else "")
+    title = "Primal P and dual W" + (f", last {RECENT_STEPS} steps" if first else "")
     return panel(window, marks, ("step", "objective"), title=title, height=0.6)
 
 
-def figure(value: float) -> str:
+def format_number(value: float) -> str:
     """Write a number for a formula."""
     return f"{value + 0.0:.3g}".replace("-", "−").replace("inf", "∞")
 
@@ -115,16 +117,18 @@ def unbroken(words: str) -> str:
 
 
 def working(dual: Dual, E: Array, step: Step) -> list[str]:
-    """The formulas of chapter 5, with this step's numbers. E holds the errors before it."""
+    """Return the formulas of chapter 5 with this step's numbers. E holds the errors before it."""
     i, j, K, y = step.i, step.j, dual.K, dual.y
     values = {"K₁₁": K[i, i], "K₂₂": K[j, j], "K₁₂": K[i, j], "E₁": E[i], "E₂": E[j], "η": step.eta}
     values |= {"α₁": step.before[0], "α₂": step.before[1], "y₂": y[j], "C": dual.C[i]}
     values |= {"peak": step.unclipped, "L": step.L, "H": step.H, "new α₂": step.after[1]}
     symbols = {name: name for name in values}
-    numbers = {name: f"({figure(v)})" if v < 0 else figure(v) for name, v in values.items()}
+    numbers = {
+        name: f"({format_number(v)})" if v < 0 else format_number(v) for name, v in values.items()
+    }
 
     def line(name: str, formula: str, result: float) -> str:
-        parts = formula.format(**symbols), formula.format(**numbers), figure(result)
+        parts = formula.format(**symbols), formula.format(**numbers), format_number(result)
         return " ".join([name, *(unbroken(f"= {part}") for part in parts)])
 
     if y[i] == y[j]:
@@ -144,15 +148,15 @@ def working(dual: Dual, E: Array, step: Step) -> list[str]:
     ]
 
 
-def verdict(step: Step) -> str:
+def step_message(step: Step) -> str:
     """Say where the step ended or, if it could not move, why."""
-    hair = 1e-12 * max(step.before)
+    rounding = 1e-12 * max(step.before)
     end = "H" if step.unclipped > step.H else "L"
-    if step.H - step.L <= hair:
+    if step.H - step.L <= rounding:
         return "This pair could not move: its line touches the square only at a corner, so L = H."
-    if abs(step.unclipped - step.before[1]) <= hair:
+    if abs(step.unclipped - step.before[1]) <= rounding:
         return "This pair did not move: E₁ = E₂, so W is already as high as it gets on their line."
-    if abs(step.after[1] - step.before[1]) <= hair:
+    if abs(step.after[1] - step.before[1]) <= rounding:
         return f"This pair could not move: α₂ is already at {end}, so a wall blocks the way uphill."
     if step.L <= step.unclipped <= step.H:
         return "The peak lies in the square, so the step went all the way to it."

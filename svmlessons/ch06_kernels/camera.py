@@ -1,4 +1,4 @@
-"""Three dimensions seen on a flat panel. A place (u₁, u₂, u₃) has u₂ as its height."""
+"""Project three dimensions onto a panel. The height of a point (u₁, u₂, u₃) is u₂."""
 
 import math
 from typing import NamedTuple
@@ -9,10 +9,10 @@ from svmlib.maths.arrays import Array
 
 
 class Camera(NamedTuple):
-    """A view from far away, so that parallel lines stay parallel. Its angles are in degrees."""
+    """An orthographic view, in which parallel lines stay parallel. Its angles are in degrees."""
 
-    turn: float  # round the upright axis
-    tilt: float  # from 0, level with the floor, to 90, straight above it
+    turn: float  # about the vertical axis
+    tilt: float  # from 0, a horizontal view, to 90, a view from straight above
 
     @property
     def frame(self) -> Array:
@@ -38,16 +38,16 @@ class Camera(NamedTuple):
         return Camera(min(turns, key=lambda turn: abs(math.remainder(turn - self.turn, 360))), tilt)
 
 
-def pieces(path: Array) -> Array:
-    """Break a path into straight pieces, shape (k, 2, 3), so that each can have its own depth."""
+def path_segments(path: Array) -> Array:
+    """Break a path into segments, shape (k, 2, 3), so that each can have its own depth."""
     return np.stack([path[:-1], path[1:]], axis=1)
 
 
-def cut(surface: Array, f: Array) -> Array:
-    """Return the pieces of the curve f = 0 on a grid of places, shape (rows, columns, 3)."""
+def zero_contour(surface: Array, f: Array) -> Array:
+    """Return the segments of the curve f = 0 on a grid of points, shape (rows, columns, 3)."""
     nodes = np.dstack([surface, f])
     a, b, c, d = nodes[:-1, :-1], nodes[:-1, 1:], nodes[1:, 1:], nodes[1:, :-1]
-    # Halve each cell. In a triangle, f changes sign along two edges or along none.
+    # Split each cell into two triangles. In a triangle, f changes sign along two edges or none.
     starts = np.stack([a, b, c, a, c, d], axis=2)
     ends = np.stack([b, c, a, c, d, a], axis=2)
     crossed = (starts[..., 3] > 0) != (ends[..., 3] > 0)
@@ -56,12 +56,12 @@ def cut(surface: Array, f: Array) -> Array:
     return (starts + share * (ends - starts))[:, :3].reshape(-1, 2, 3)
 
 
-def pane(w: Array, b: float, places: Array) -> Array:
-    """Return the corners of a rectangle in the plane w·u + b = 0, with room round the places."""
-    across = np.cross(w, [1, 0, 0])  # w must not lie along the first axis
+def plane_patch(w: Array, b: float, places: Array) -> Array:
+    """Return the corners of a rectangle in the plane w·u + b = 0 that surrounds these places."""
+    across = np.cross(w, [1, 0, 0])  # This needs a w that is not along the first axis.
     sides = np.array([across, np.cross(w, across)])
     sides /= np.linalg.norm(sides, axis=1, keepdims=True)
-    shadows = places.reshape(-1, 3) @ sides.T
-    (left, bottom), (right, top) = shadows.min(axis=0) - 0.3, shadows.max(axis=0) + 0.3
+    projected = places.reshape(-1, 3) @ sides.T
+    (left, bottom), (right, top) = projected.min(axis=0) - 0.3, projected.max(axis=0) + 0.3
     corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
     return corners @ sides - b * w / (w @ w)

@@ -7,14 +7,12 @@ import numpy as np
 
 from svmlib.exercises.base import Answer, Given
 from svmlib.exercises.choice import Choice, Option
-from svmlib.exercises.code import Case, Code, brief
-from svmlib.exercises.numbers import Numbers
+from svmlib.exercises.code import Case, Code, CodeSlips, short_repr
+from svmlib.exercises.numbers import Numbers, Slips
 from svmlib.maths.arrays import Array
 from svmlib.maths.kernels import Gaussian, Polynomial, squared_distances
 from svmlib.maths.model import Model
 from svmlib.maths.training import train
-
-Slips = Iterator[tuple[str, Any, str]]
 
 
 class Translate(Numbers):
@@ -222,7 +220,7 @@ class GaussianMatrix(Code):
     def right(self, X: Array, Z: Array, sigma: float) -> Array:
         return Gaussian(sigma)(X, Z)
 
-    def slips(self, X: Array, Z: Array, sigma: float) -> Iterator[tuple[Any, str]]:
+    def slips(self, X: Array, Z: Array, sigma: float) -> CodeSlips:
         D = squared_distances(X, Z)
         yield np.exp(-sigma * D), "That uses σ as if it were γ, which is 1/(2σ²)."
         yield np.exp(-D / sigma**2), "The denominator is 2σ², and its 2 is missing."
@@ -237,8 +235,8 @@ class GaussianMatrix(Code):
         if objection and X.min() >= self.FAR:
             # Printed to seven figures, the points all look the same.
             return (
-                f"{objection}\nIn full, X is {self.FAR:,.0f} plus {brief(X - self.FAR)}, and Z is "
-                "its first two rows.\nSo far from the origin, ‖x‖² − 2 x·z + ‖z‖² loses the "
-                "distance to rounding: subtract before you square."
+                f"{objection}\nIn full, X is {self.FAR:,.0f} plus {short_repr(X - self.FAR)}, "
+                "and Z is its first two rows.\nSo far from the origin, ‖x‖² − 2 x·z + ‖z‖² loses "
+                "the distance to rounding: subtract before you square."
             )
         return objection

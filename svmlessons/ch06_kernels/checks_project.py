@@ -1,4 +1,4 @@
-"""The checks of the closing project, whose functions are built from the pieces in `my`."""
+"""The checks of the closing project, whose functions call the earlier answers in `my`."""
 
 from collections.abc import Iterator
 from typing import Any, ClassVar
@@ -7,16 +7,20 @@ import numpy as np
 
 from svmlib.data import checkerboard, moons
 from svmlib.exercises.answers import Parts, borrowed_parts
-from svmlib.exercises.code import Case, Code
+from svmlib.exercises.code import Case, Code, CodeSlips
 from svmlib.maths.arrays import Array
 from svmlib.maths.dual import Dual
 from svmlib.maths.kernels import Gaussian
 from svmlib.maths.margins import slacks
 from svmlib.maths.solver import solve
 
-GAP = 1e-4  # the relative duality gap that passes; a KKT violation of 1e-6 leaves far less
-HAIR = 1e-15  # how far from its wall, as a share of C, a step leaves a multiplier in the trials
-PATIENCE = 20_000  # steps; the most violating pairs need about a hundred, but others are slower
+MAX_GAP = (
+    1e-4  # This relative duality gap passes. A KKT violation of 1e-6 leaves a far smaller one.
+)
+ROUNDING = (
+    1e-15  # In the test cases, a step leaves a multiplier this share of C away from its bound.
+)
+MAX_STEPS = 20_000  # Most violating pairs need about a hundred steps, but other rules are slower.
 
 STUCK = (
     "Does E follow α, in every row, after each step? And is a multiplier within rounding of 0 or "
@@ -28,37 +32,37 @@ EARLY = f"This α is feasible, but not optimal. Go on until the violation is at 
 BIAS = "α is right, but b does not fit it. my.bias takes the scores g, which are E + y."
 
 
-class Trial(Parts):
-    """svmlib's pieces, as rough as a reader's may be, and with a stop to an endless loop."""
+class LimitedParts(Parts):
+    """svmlib's functions, with the rounding error that a reader's may have, and a step limit."""
 
     def __init__(self) -> None:
-        self._lent = borrowed_parts()
+        self._parts = borrowed_parts()
         self._choices: int = 0
         self._steps: int = 0
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        return getattr(self._lent, name)
+        return getattr(self._parts, name)
 
-    def __deepcopy__(self, memo: object) -> "Trial":
-        return Trial()
+    def __deepcopy__(self, memo: object) -> "LimitedParts":
+        return LimitedParts()
 
     def choose_pair(self, alpha: Array, y: Array, E: Array, C: float) -> Any:
-        self._choices = counted(self._choices)
-        return self._lent.choose_pair(alpha, y, E, C)
+        self._choices = count_step(self._choices)
+        return self._parts.choose_pair(alpha, y, E, C)
 
     def pair_step(
         self, alpha: Array, y: Array, K: Array, E: Array, i: int, j: int, C: float
     ) -> tuple[float, ...]:
-        self._steps = counted(self._steps)
-        pair = self._lent.pair_step(alpha, y, K, E, i, j, C)
-        return tuple(min(max(new, HAIR * C), C - HAIR * C) for new in pair)
+        self._steps = count_step(self._steps)
+        pair = self._parts.pair_step(alpha, y, K, E, i, j, C)
+        return tuple(min(max(new, ROUNDING * C), C - ROUNDING * C) for new in pair)
 
 
-def counted(steps: int) -> int:
-    if steps == PATIENCE:
-        raise RuntimeError(f"SMO has not stopped after {PATIENCE:,} steps. {STUCK}")
+def count_step(steps: int) -> int:
+    if steps == MAX_STEPS:
+        raise RuntimeError(f"SMO has not stopped after {MAX_STEPS:,} steps. {STUCK}")
     return steps + 1
 
 
@@ -68,19 +72,19 @@ def optimum(K: Array, y: Array, C: float) -> tuple[Array, float]:
     return alpha, dual.bias(alpha, dual.errors(alpha))
 
 
-class Fit(Code):
+class ProjectFit(Code):
     name = "project-fit"
     reusable = True
     asks: ClassVar = {"fit": "SMO, from the pieces"}
 
     def cases(self, rng: np.random.Generator) -> Iterator[Case]:
         def case(K: Array, y: Any, C: float) -> Case:
-            return {"K": K, "y": np.array(y, dtype=float), "C": C, "my": Trial()}
+            return {"K": K, "y": np.array(y, dtype=float), "C": C, "my": LimitedParts()}
 
         for x, y, C in (
             ([1.0, 3.0], [-1, 1], 1.0),
             ([0.0, 1.0, 3.0], [1, -1, 1], 1.0),
-            ([1.0, 1.0, 2.0, 2.0], [-1, -1, 1, 1], 10.0),  # twins, so that α is not unique
+            ([1.0, 1.0, 2.0, 2.0], [-1, -1, 1, 1], 10.0),  # Points coincide, so α is not unique.
             ([1.0, 1.0, 2.0], [-1, 1, 1], 2.0),  # η = 0
         ):
             yield case(np.outer(x, x), y, C)
@@ -91,7 +95,7 @@ class Fit(Code):
     def right(self, K: Array, y: Array, C: float, my: Parts) -> tuple[Array, float]:
         return optimum(K, y, C)
 
-    def slips(self, K: Array, y: Array, C: float, my: Parts) -> Iterator[tuple[Any, str]]:
+    def slips(self, K: Array, y: Array, C: float, my: Parts) -> CodeSlips:
         alpha, b = optimum(K, y, C)
         yield (alpha * y, b), NEGATIVE
         yield (alpha * (y > 0), b), UNBALANCED
@@ -99,7 +103,7 @@ class Fit(Code):
         yield (alpha, -b), BIAS
 
     def objection(self, got: Any, K: Array, y: Array, C: float, my: Parts) -> str:
-        """Weak duality judges, so any optimal α and b pass, however they were found."""
+        """Test the duality gap, so that any optimal α and b pass, however they were found."""
         multipliers, bias = got
         alpha, b = np.array(multipliers, dtype=float), np.array(bias, dtype=float).item()
         if alpha.shape != y.shape or not np.isfinite([*alpha, b]).all():
@@ -115,7 +119,7 @@ class Fit(Code):
 
         def fits(b: float) -> bool:
             primal = (alpha * y) @ g / 2 + C * slacks(y, g + b).sum()
-            return bool(primal - W <= GAP * primal)
+            return bool(primal - W <= MAX_GAP * primal)
 
         if fits(b):
             return ""
@@ -126,13 +130,15 @@ class Fit(Code):
 class Validate(Code):
     name = "project-validate"
     asks: ClassVar = {"validate": "the table of validation accuracies"}
-    DOUBT = 1e-3  # a score this near 0 may fall on either side, as SMO stops short of the optimum
+    SCORE_TOLERANCE = (
+        1e-3  # SMO stops short of the optimum, so a score this near 0 may have either sign.
+    )
 
     def cases(self, rng: np.random.Generator) -> Iterator[Case]:
         def case(training: Any, validation: Any, Cs: list[float], sigmas: list[float]) -> Case:
             arrays = (np.array(a, dtype=float) for a in (*training, *validation, Cs, sigmas))
             names = ("X", "y", "X_val", "y_val", "Cs", "sigmas")
-            return dict(zip(names, arrays, strict=True), my=Trial())
+            return dict(zip(names, arrays, strict=True), my=LimitedParts())
 
         # Each usual mistake gives another number here, so that the reason is never a guess.
         line = [[0], [1], [2], [3]], [1, -1, 1, 1]
@@ -163,7 +169,7 @@ class Validate(Code):
 
     def slips(
         self, X: Array, y: Array, X_val: Array, y_val: Array, Cs: Array, sigmas: Array, my: Parts
-    ) -> Iterator[tuple[Any, str]]:
+    ) -> CodeSlips:
         def table(training: tuple[Array, Array], judged: tuple[Array, Array]) -> Array:
             return self.right(*training, *judged, Cs, sigmas, my)
 
@@ -183,7 +189,9 @@ class Validate(Code):
     def objection(self, got: Any, *case: Any) -> str:
         X, y, X_val, y_val, Cs, sigmas, _ = case
         margins = y_val * self.scores(X, y, X_val, Cs, sigmas)
-        least, most = ((margins > edge).mean(axis=2) for edge in (self.DOUBT, -self.DOUBT))
+        least, most = (
+            (margins > edge).mean(axis=2) for edge in (self.SCORE_TOLERANCE, -self.SCORE_TOLERANCE)
+        )
         table = np.array(got, dtype=float)
         if table.shape == least.shape and np.allclose(table, table.clip(least, most)):
             return ""

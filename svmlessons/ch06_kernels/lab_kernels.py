@@ -7,9 +7,9 @@ import numpy as np
 
 from svmlib.labs.base import State
 from svmlib.labs.controls import Control
-from svmlib.labs.links import Saved
+from svmlib.labs.links import Saved, check_controls
 from svmlib.labs.model_lab import ModelLab
-from svmlib.labs.picture import model_marks, model_readouts, model_tips, remark
+from svmlib.labs.picture import fit_notice, model_marks, model_readouts, model_tips
 from svmlib.labs.scene import Scene, Window, readout
 from svmlib.maths.arrays import Array
 from svmlib.maths.kernels import Kernel
@@ -47,11 +47,11 @@ class Kernels(ModelLab):
     def on_set(self, state: State, values: dict[str, Any]) -> State:
         if "data" in values:
             X, y = SETS[values["data"]]()
-            state = state | {"X": X.tolist(), "y": y.tolist(), "last": None}
+            state = state | {"X": X.tolist(), "y": y.tolist(), "warm_start": None}
         return super().on_set(state, values)
 
     def restore(self, first: State, saved: Saved) -> State:
-        return self.on_set(first, super().restore(first, saved)["controls"])
+        return self.on_set(first, check_controls(saved["controls"], self.controls_for(first)))
 
     def settings(self, state: State) -> tuple[float, Kernel]:
         return state["controls"]["C"], chosen_kernel(state["controls"])
@@ -66,4 +66,4 @@ class Kernels(ModelLab):
             readouts.append(readout("accuracy", "Held-out accuracy", f"{right:.1%}"))
         marks = model_marks(model, window, state["names"])
         plane = self.plane(state, marks, tips=model_tips(model, f))
-        return Scene([plane], readouts + model_readouts(model, f), remark(model, f, window))
+        return Scene([plane], readouts + model_readouts(model, f), fit_notice(model, f, window))

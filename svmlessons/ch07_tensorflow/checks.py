@@ -6,17 +6,17 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from svmlessons.checks_shared import (
+    Points,
+)
 from svmlib.exercises.base import Answer, Given
 from svmlib.exercises.choice import Choice, Option
-from svmlib.exercises.code import Case, Code, same
-from svmlib.exercises.numbers import Numbers, agree
+from svmlib.exercises.code import Case, Code, CodeSlips, same
+from svmlib.exercises.numbers import Numbers, Slips, agree
 from svmlib.maths.arrays import Array
 from svmlib.maths.margins import functional_margins, slacks
 
-Slips = Iterator[tuple[str, Any, str]]
-Points = list[list[int]]
-
-LABELS = np.array([1.0, 1, -1])  # of the three points in the exercises by hand
+LABELS = np.array([1.0, 1, -1])  # These label the three points of the exercises by hand.
 THREE = [[3, 3], [4, 3], [1, 1]]
 
 
@@ -27,7 +27,7 @@ def three_points(rng: np.random.Generator) -> Points:
     return X.tolist()
 
 
-def widest(X: Points) -> tuple[float, Array, float]:
+def hard_margin(X: Points) -> tuple[float, Array, float]:
     """Return the hard margin's α₁ = α₃, w and b, for three such points."""
     apart = np.subtract(X[0], X[2])
     alpha = 2 / float(apart @ apart)
@@ -36,8 +36,8 @@ def widest(X: Points) -> tuple[float, Array, float]:
 
 def descend(X: Points, start: Array, s: ArrayLike, lam: float, rate: float) -> Array:
     """Return (w₁, w₂, b) after one plain step in which the hinges have steepness s."""
-    pull = (np.array(s) * LABELS) @ np.column_stack([X, np.ones(3)]) / 3
-    return start + rate * (pull - 2 * lam * start * [1, 1, 0])
+    hinge_descent = (np.array(s) * LABELS) @ np.column_stack([X, np.ones(3)]) / 3
+    return start + rate * (hinge_descent - 2 * lam * start * [1, 1, 0])
 
 
 class Twice(Choice):
@@ -86,15 +86,15 @@ class Steps(Numbers):
         yield "first", 3 * first, "J holds the mean of the hinges, so divide by n."
         unsigned = rate * np.append(np.mean(X, axis=0), 1)
         yield "first", unsigned, "A label is lost: each point pulls in the direction of y x."
-        everyone = descend(X, first, 1, lam, rate)
-        yield "second", everyone, "Find s afresh. Points beyond their margin line do not pull."
+        all_active = descend(X, first, 1, lam, rate)
+        yield "second", all_active, "Find s afresh. Points beyond their margin line do not pull."
         shrunk = 2 * lam * rate * first
         yield "second", second + shrunk * [1, 1, 0], "The penalty's slope, 2λw, is missing."
         yield "second", second + shrunk * [0.5, 0.5, 0], "The slope of λ‖w‖² is 2λw, not λw."
         yield "second", second - shrunk * [0, 0, 1], "The penalty does not include b."
 
     def objection(self, part: str, value: Array, X: Points, lam: float, rate: float) -> str:
-        """b returns to exactly 0, which 0.33 for ⅓ misses by more than any relative error."""
+        """The exact b is 0. Working with 0.33 for ⅓ misses it, so allow an absolute error."""
         b = 0 if abs(value[2]) < 0.002 else value[2]
         return super().objection(part, np.append(value[:2], b), X=X, lam=lam, rate=rate)
 
@@ -108,16 +108,16 @@ class Corner(Numbers):
         return {"X": three_points(rng), "lam": float(rng.choice([0.05, 0.1, 0.15, 0.2]))}
 
     def shown(self, X: Points, lam: float) -> Given:
-        _, w, b = widest(X)
+        _, w, b = hard_margin(X)
         return {"w": w.tolist(), "b": round(b, 9)}
 
     def right(self, X: Points, lam: float) -> Answer:
-        alpha, w, b = widest(X)
+        alpha, w, b = hard_margin(X)
         C = 1 / (2 * lam * 3)
         return {"s": [alpha / C, 0, alpha / C], "after": descend(X, np.append(w, b), 0, lam, 1)}
 
     def slips(self, X: Points, lam: float) -> Slips:
-        alpha, w, b = widest(X)
+        alpha, w, b = hard_margin(X)
         start, s = np.append(w, b), np.array(self.right(X, lam)["s"])
         yield "s", [alpha, 0, alpha], "Those are the multipliers, and α is C times s."
         yield "s", s / 3, "J holds the mean of the hinges: the sum is divided by n."
@@ -167,15 +167,15 @@ class Beta(Numbers):
         return {"X": np.array([far, far + np.array([1, 0]), x]).tolist()}
 
     def shown(self, X: Points) -> Given:
-        alpha = widest(X)[0]
+        alpha = hard_margin(X)[0]
         return {"beta": [alpha, 0, -alpha]}
 
     def right(self, X: Points) -> Answer:
-        w = widest(X)[1]
+        w = hard_margin(X)[1]
         return {"beta": [0, 0, w[0] / X[2][0]], "penalty": float(w @ w)}
 
     def slips(self, X: Points) -> Slips:
-        beta, w = np.array(self.shown(X)["beta"]), widest(X)[1]
+        beta, w = np.array(self.shown(X)["beta"]), hard_margin(X)[1]
         yield "beta", beta, "That is SMO's own β. Find a different one."
         yield "beta", 2 * beta, "Scaling β scales w too. Add a change that leaves w alone."
         yield "beta", np.abs(beta), "Those are the multipliers. β carries the labels' signs."
@@ -183,8 +183,8 @@ class Beta(Numbers):
         yield "penalty", np.linalg.norm(w), "That is ‖w‖, without its square."
 
     def objection(self, part: str, value: Array, X: Points) -> str:
-        """A whole line of β is right."""
-        if part == "beta" and agree(value @ X, widest(X)[1]):
+        """Every β that gives the same w is right, except SMO's own."""
+        if part == "beta" and agree(value @ X, hard_margin(X)[1]):
             is_smos = agree(value, self.shown(X)["beta"])
             return next(self.slips(X))[2] if is_smos else ""
         return super().objection(part, value, X=X)
@@ -199,9 +199,9 @@ class Loss(Code):
         yield {"y": np.array([1, -1]), "f": f, "w": w, "lam": 0.1}
         yield {"y": np.array([1, 0]), "f": f, "w": w, "lam": 0.1}
         yield {"y": np.array([1, -1]), "f": f[:, None], "w": w, "lam": 0.1}
-        for label in -1, 0, 1:  # a small batch may hold one class only
+        for label in -1, 0, 1:  # A small batch may hold only one class.
             yield {"y": np.full(2, label), "f": f, "w": w, "lam": 0.1}
-        for k in range(16):  # every mix of coding and shapes
+        for k in range(16):  # Try every combination of label coding and shapes.
             n = int(rng.integers(3, 7))
             arrays = {
                 "y": rng.permutation(np.resize([1, -(k % 2)], n)),
@@ -216,7 +216,7 @@ class Loss(Code):
         hinges = slacks(np.where(y.ravel() == 1, 1, -1), f.ravel())
         return float(hinges.mean() + lam * np.linalg.norm(w) ** 2)
 
-    def slips(self, y: Array, f: Array, w: Array, lam: float) -> Iterator[tuple[Any, str]]:
+    def slips(self, y: Array, f: Array, w: Array, lam: float) -> CodeSlips:
         signs, norm = np.where(y == 1, 1, -1), np.linalg.norm(w)
         hinge, penalty = self.right(y, f, w, 0), lam * norm**2
         yield hinge * len(y) + penalty, "J holds the mean of the hinges, not their sum."
@@ -235,7 +235,7 @@ class KernelSubgradient(Code):
     asks: ClassVar = {"kernel_subgradient": "a subgradient of J in β, and in b"}
 
     def cases(self, rng: np.random.Generator) -> Iterator[Case]:
-        """At most one point is at its corner, and exactly: these numbers suffer no rounding."""
+        """At most one point is at its corner, and exactly so, since these numbers are dyadic."""
         K, y = np.array([[2.0, 1], [1, 3]]), np.array([1.0, -1])
         for beta, b in ([0, 0], 0.0), ([1, 0], -0.5), ([1, 0], -1.0), ([2, -2], 0.5):
             yield {"K": K, "y": y, "beta": np.array(beta, dtype=float), "b": b, "lam": 0.25}
@@ -246,7 +246,8 @@ class KernelSubgradient(Code):
                 "K": X @ X.T,
                 "y": rng.permutation(np.resize(y, n)),
                 "beta": rng.integers(-4, 5, size=n) / 8,
-                "b": float(rng.integers(-8, 8) / 8 + 1 / 16),  # keeps every point off its corner
+                # The 1/16 keeps every point off the corner of its hinge.
+                "b": float(rng.integers(-8, 8) / 8 + 1 / 16),
                 "lam": float(rng.choice([0.01, 0.1, 1])),
             }
 
@@ -257,9 +258,7 @@ class KernelSubgradient(Code):
     def right(self, K: Array, y: Array, beta: Array, b: float, lam: float) -> tuple[Array, float]:
         return self.slopes(slacks(y, K @ beta + b) > 0, K, y, beta, lam)
 
-    def slips(
-        self, K: Array, y: Array, beta: Array, b: float, lam: float
-    ) -> Iterator[tuple[Any, str]]:
+    def slips(self, K: Array, y: Array, beta: Array, b: float, lam: float) -> CodeSlips:
         u = functional_margins(y, K @ beta + b)
         in_beta, in_b = self.right(K, y, beta, b, lam)
         yield (-in_beta, -in_b), "That is the way downhill. A subgradient points uphill."

@@ -27,9 +27,9 @@ USAGE = """The descent lab replays runs of your own. Name each one, and pair it 
 A third entry may name the axes, as in (path, exact, ["length", "width"])."""
 
 SMO = contour([0], "accent", 5.0, label="SMO's boundary")
-LOWEST, HIGHEST = -5, 5  # the excess is drawn from 10⁻⁵ to 10⁵ at the most
+LOWEST, HIGHEST = -5, 5  # The excess is drawn from 10⁻⁵ to 10⁵ at the most.
 TICKS = ("0.001%", "0.01%", "0.1%", "1%", "10%", "100%", "10³%", "10⁴%", "10⁵%", "10⁶%", "10⁷%")
-PRESSES = 25  # Play crosses a run in about this many
+PLAY_FRAMES = 25  # Play goes through a run in about this many frames.
 
 
 class Descent(Lab):
@@ -58,7 +58,7 @@ class Descent(Lab):
                         raise ValueError(f"The run {name!r} cannot be shown: {error}") from None
                 case _:
                     raise ValueError(USAGE)
-            if model not in models:  # runs on the same problem share one copy
+            if model not in models:  # Runs on the same problem share one copy.
                 models.append(model)
             slider = f"step{len(recorded)}"
             recorded.append(
@@ -89,7 +89,7 @@ class Descent(Lab):
     def on_press(self, state: State, name: str) -> State:
         run, frames, step = self.place(state)
         if name == "play" and step < frames[-1]:
-            step = min(step + frames.step * math.ceil(len(frames) / PRESSES), frames[-1])
+            step = min(step + frames.step * math.ceil(len(frames) / PLAY_FRAMES), frames[-1])
         elif name == "rewind" or (name == "play" and not state["played"]):
             step = frames[0]
         else:
@@ -106,7 +106,8 @@ class Descent(Lab):
             raise DamagedLinkError("names a run that is not here")
         slider, wanted = sliders[saved["run"]], float(check_numbers(saved["step"], (), 1, 1e9))
         state = self.on_set(first, {"run": saved["run"], slider: wanted})
-        return self.on_set(state, {slider: self.place(state)[2]})  # other releases keep other steps
+        # Another release may have kept different steps of the run.
+        return self.on_set(state, {slider: self.place(state)[2]})
 
     def show(self, state: State) -> tuple[State, Scene]:
         run, frames, step = self.place(state)
@@ -174,6 +175,6 @@ def history(run: Run, step: int, decades: list[int]) -> Part:
         marks,
         ("step", "excess (log scale)"),
         title="Loss above the optimum",
-        height=1.12,  # its tick labels are wide, so a square would be shorter than its neighbour
+        height=1.12,  # Wide tick labels narrow this panel, so a square one would be too short.
         ticks=(None, list(enumerate(TICKS, LOWEST))),
     )

@@ -1,4 +1,4 @@
-"""A run of gradient descent, checked and thinned until it is small enough for a lab's state."""
+"""Validate a run of gradient descent, and subsample it until it fits in a lab's state."""
 
 import math
 from dataclasses import asdict, replace
@@ -19,21 +19,22 @@ from svmlib.maths.model import Model
 Run = dict[str, Any]
 
 KERNELS = {"Linear": Linear, "Polynomial": Polynomial, "Gaussian": Gaussian}
-LOSSES = 500  # at most this many steps of a run keep their loss
-NUMBERS = 4100  # and at most this many numbers go to its frames, the steps that keep their (w, b)
-DIVERGED = 1e12  # a run with a larger coefficient than this is not coming back
+MAX_LOSSES = 500  # The loss is kept for at most this many steps of a run.
+# The frames, which are the steps whose (w, b) is kept, hold at most this many numbers.
+MAX_FRAME_NUMBERS = 4100
+DIVERGED = 1e12  # A run has diverged once a coefficient is larger than this.
 
 
 def record(path: Any, exact: Model, axes: Any = AXES) -> Run:
     """Record a path: (w, b) after each step, or (β, b) if SMO's model `exact` has a kernel."""
     check_model(exact, axes)
     rows = as_rows(path, exact)
-    sound = (np.abs(rows) < DIVERGED).all(axis=1)  # NaN fails this too
-    last = len(rows) if sound.all() else int(np.argmin(sound))
+    finite = (np.abs(rows) < DIVERGED).all(axis=1)  # NaN fails this test too.
+    last = len(rows) if finite.all() else int(np.argmin(finite))
     if last == 0:
         raise ValueError("it diverged at its very first step. Lower the learning rate.")
-    steps = thin(range(1, last + 1), LOSSES)
-    frames = thin(steps, max(2, NUMBERS // rows.shape[1]))
+    steps = subsample(range(1, last + 1), MAX_LOSSES)
+    frames = subsample(steps, max(2, MAX_FRAME_NUMBERS // rows.shape[1]))
     lam = 1 / (2 * exact.C * len(exact.y))
     return {
         "steps": [steps.start, steps.stop, steps.step],
@@ -45,8 +46,8 @@ def record(path: Any, exact: Model, axes: Any = AXES) -> Run:
     }
 
 
-def thin(steps: range, most: int) -> range:
-    """Keep at most so many of the steps, evenly spaced and ending with the last."""
+def subsample(steps: range, most: int) -> range:
+    """Keep at most `most` of the steps, evenly spaced and ending with the last."""
     return steps[:: -math.ceil(len(steps) / most)][::-1]
 
 
@@ -123,6 +124,8 @@ def scores_at(run: Run, step: int, exact: Model, window: Window) -> tuple[Array,
     v, b = row[:-1], row[-1]
     if isinstance(exact.kernel, Linear):
         grid = sample_grid(lambda X: X @ v + b, window, 64)
-        return exact.X @ v + b, grid, sample_grid(exact.decision, window, 2)  # corners fix a line
-    present = replace(exact, alpha=v * exact.y, b=b)  # β stands where αy does; it only scores
+        # The four corners determine a linear f.
+        return exact.X @ v + b, grid, sample_grid(exact.decision, window, 2)
+    # With α = βy, SMO's model computes this frame's scores.
+    present = replace(exact, alpha=v * exact.y, b=b)
     return present.decision(exact.X), scores_on_grid(present, window), scores_on_grid(exact, window)

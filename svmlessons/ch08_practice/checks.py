@@ -5,11 +5,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from svmlessons.ch03_duality.checks import Slips
+from svmlessons.checks_shared import (
+    Points,
+)
 from svmlib.data.preparing import standardise
 from svmlib.exercises.base import Answer, Given
 from svmlib.exercises.choice import Choice, Option
-from svmlib.exercises.numbers import Numbers
+from svmlib.exercises.numbers import Numbers, Slips
 from svmlib.maths.arrays import Array
 from svmlib.maths.kernels import Gaussian
 
@@ -31,7 +33,8 @@ class Report(Numbers):
     def vary(self, rng: np.random.Generator) -> Given:
         faulty = int(rng.choice([20, 40, 50]))
         TP = faulty * int(rng.choice([6, 7, 9])) // 10
-        flagged = 2 * TP + int(rng.choice([2, 6, 10]))  # so that flagging nothing is more accurate
+        # With this many false alarms, flagging nothing is more accurate.
+        flagged = 2 * TP + int(rng.choice([2, 6, 10]))
         return {
             "total": int(rng.choice([250, 400])),
             "faulty": faulty,
@@ -109,15 +112,15 @@ class Scale(Numbers):
         new = mean + spread * halves // 2
         return {"X": X.tolist(), "new": new.tolist(), "sigma": int(rng.choice([3, 4]))}
 
-    def shown(self, X: list[list[int]], **rest: Any) -> Given:
+    def shown(self, X: Points, **rest: Any) -> Given:
         bills, masses = (", ".join(map(str, column)) for column in zip(*X, strict=True))
         return {"bills": bills, "masses": masses}
 
-    def right(self, X: list[list[int]], new: list[int], sigma: int) -> Answer:
+    def right(self, X: Points, new: list[int], sigma: int) -> Answer:
         x, first = standardise(np.array([new, X[0]]), by=np.array(X))
         return {"scaled": x, "K": kernel_value(x, first, sigma)}
 
-    def slips(self, X: list[list[int]], new: list[int], sigma: int) -> Slips:
+    def slips(self, X: Points, new: list[int], sigma: int) -> Slips:
         right = self.right(X, new, sigma)
         x, K = right["scaled"], right["K"]
         leaky = standardise(np.array([new, *X]))

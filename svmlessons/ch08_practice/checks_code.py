@@ -1,21 +1,20 @@
-"""Chapter 8's exercises in code."""
+"""The checks of chapter 8's code exercises."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
-from svmlessons.ch03_duality.checks_code import arrays
 from svmlib.data.preparing import folds, standardise
-from svmlib.exercises.code import Case, Code
+from svmlib.exercises.code import Case, Code, CodeSlips, arrays
 from svmlib.maths.arrays import Array
 from svmlib.maths.kernels import Gaussian
 from svmlib.maths.training import train
 
 
-def climbed(steps: Array) -> Array:
-    """Return the share of all the steps that has been taken, before the first and after each."""
-    return np.append(0, np.cumsum(steps)) / steps.sum()
+def cumulative_share(counts: Array) -> Array:
+    """Return the cumulative sum of the counts as a share of their total, starting from 0."""
+    return np.append(0, np.cumsum(counts)) / counts.sum()
 
 
 class Roc(Code):
@@ -33,9 +32,11 @@ class Roc(Code):
 
     def right(self, f: Array, y: Array) -> tuple[Array, Array]:
         rank = np.unique(-f, return_inverse=True)[1]
-        return climbed(np.bincount(rank, y < 0)), climbed(np.bincount(rank, y > 0))
+        return cumulative_share(np.bincount(rank, y < 0)), cumulative_share(
+            np.bincount(rank, y > 0)
+        )
 
-    def slips(self, f: Array, y: Array) -> Iterator[tuple[Any, str]]:
+    def slips(self, f: Array, y: Array) -> CodeSlips:
         across, up = self.right(f, y)
         yield (up, across), "Return the false positive rates first."
         yield (across[1:], up[1:]), "Start at (0, 0), where no alarm is raised."
@@ -44,14 +45,14 @@ class Roc(Code):
         shares = across * np.mean(y < 0), up * np.mean(y > 0)
         yield shares, "Each rate is a share of one class, not of all the points."
         for order in (np.argsort(-f, kind="stable"), np.argsort(f, kind="stable")[::-1]):
-            singly = climbed(y[order] < 0), climbed(y[order] > 0)
+            singly = cumulative_share(y[order] < 0), cumulative_share(y[order] > 0)
             yield singly, "Points with equal scores cross the threshold together."
 
 
 Scaling = Callable[[Array, Array], tuple[Array, Array]]  # of the rows kept, and those held out
 
 
-def honestly(kept: Array, held: Array) -> tuple[Array, Array]:
+def scale_without_leak(kept: Array, held: Array) -> tuple[Array, Array]:
     return standardise(kept), standardise(held, by=kept)
 
 
@@ -74,17 +75,15 @@ class Folds(Code):
         for k in (2, 3, 4, 3):
             y = rng.permutation(np.repeat([-1.0, 1], rng.integers(4, 7, 2)))
             X = (y[:, None] / 2 + rng.normal(size=(len(y), 3))) * [1, 30, 500]
-            if k == 3:  # a category that only one row has
+            if k == 3:  # This is a category that only one row has.
                 X[:, 0] = np.arange(len(y)) == rng.integers(len(y))
             C, sigma = rng.choice([0.5, 2, 5], 2).tolist()
             yield {"X": X, "y": y, "fold": folds(y, k), "C": C, "sigma": sigma}
 
     def right(self, X: Array, y: Array, fold: Array, C: float, sigma: float) -> Array:
-        return out_of_fold(X, y, fold, C, sigma, honestly)
+        return out_of_fold(X, y, fold, C, sigma, scale_without_leak)
 
-    def slips(
-        self, X: Array, y: Array, fold: Array, C: float, sigma: float
-    ) -> Iterator[tuple[Any, str]]:
+    def slips(self, X: Array, y: Array, fold: Array, C: float, sigma: float) -> CodeSlips:
         scalings: dict[str, Scaling] = {
             "The fold left out has leaked into the scaler.": (
                 lambda kept, held: (standardise(kept, by=X), standardise(held, by=X))

@@ -25,18 +25,18 @@ from .tuning_map import (
     FOLDS,
     PLACES,
     SETTINGS,
-    WIDTH,
+    SIGMA_SLIDER,
+    FoldCounts,
     Rows,
-    Tally,
     accuracies,
-    extended,
     map_panel,
     nearest_cell,
     next_slice,
     unfinished,
+    with_next_folds,
 )
 
-SOURCES = {  # each with its noise: enough that no setting is perfect
+SOURCES = {  # Each source has enough noise that no setting is perfect.
     "Moons": (toy.moons, 0.3),
     "Rings": (toy.rings, 0.3),
     "Checkerboard": (toy.checkerboard, 0.45),
@@ -45,21 +45,21 @@ SOURCES = {  # each with its noise: enough that no setting is perfect
 }
 DATA = Picker("data", "data", "Moons", tuple(SOURCES))
 SAMPLE = Slider("sample", "sample", 1, low=1, high=10, step=1)
-FRESH = 2000  # points from the same source, which no fit ever sees
+TEST_SIZE = 2000  # The test set has this many points from the same source.
 
 
 @cache
-def drawn(data: str, sample: int, n: int = 100) -> tuple[Array, Array]:
+def sample_points(data: str, sample: int, n: int = 100) -> tuple[Array, Array]:
     """Return a sample from a source. With 100 points, each is one per cent of a score."""
     source, noise = SOURCES[data]
     return source(n, noise, seed=sample)
 
 
 @lru_cache(maxsize=1)
-def whole_map(rows: Rows) -> Tally:
+def whole_map(rows: Rows) -> FoldCounts:
     """Do every fit at once. Only the first picture needs this."""
-    empty: Tally = [[] for _ in PLACES]
-    return extended(empty, rows, unfinished(empty))
+    empty: FoldCounts = [[] for _ in PLACES]
+    return with_next_folds(empty, rows, unfinished(empty))
 
 
 def rows_of(state: State) -> Rows:
@@ -70,8 +70,8 @@ def chosen_cell(state: State) -> int:
     return nearest_cell(state["controls"]["C"], state["controls"]["sigma"])
 
 
-def verdict(scores: dict[int, float], n: int) -> str:
-    """Say how little there is to choose between the leaders."""
+def map_message(scores: dict[int, float], n: int) -> str:
+    """Say how many cells are within one standard error of the best."""
     if len(scores) < len(PLACES):
         return "The map is filling in. You need not wait for it."
     best = max(scores.values())
@@ -96,30 +96,31 @@ class Tuning(ModelLab):
     hint = "Pick a cell of the map, or slide C and σ, to see its boundary."
     draggable = False
     max_points = 300
-    controls = (DATA, SAMPLE, C_SLIDER, WIDTH)
+    controls = (DATA, SAMPLE, C_SLIDER, SIGMA_SLIDER)
 
     def __init__(self) -> None:
-        # The map changes on every frame while it fills in, and the second panel does not.
+        # The map changes on every frame while it fills in. The second panel does not, so it is
+        # cached.
         self.shown: tuple[Any, Scene] = (None, Scene())
 
     def example(self) -> tuple[Array, Array]:
-        return drawn(DATA.value, int(SAMPLE.value))
+        return sample_points(DATA.value, int(SAMPLE.value))
 
     def begin(
         self, X: ArrayLike | None = None, y: ArrayLike | None = None, axes: list[str] | None = None
     ) -> State:
-        """The book's map is whole from the start. A reader's own fills in."""
+        """The example's map is complete from the start. With a reader's data, it fills in later."""
         state = super().begin(X, y, axes)
         fewest = min(state["y"].count(sign) for sign in (-1, 1))
         if fewest < FOLDS:
             raise ValueError(
                 f"{FOLDS} folds need at least {FOLDS} points of each class, but one has {fewest}."
             )
-        tally = [[] for _ in PLACES] if state["own"] else whole_map(rows_of(state))
-        return state | {"tally": [list(right) for right in tally]}
+        counts = [[] for _ in PLACES] if state["own"] else whole_map(rows_of(state))
+        return state | {"counts": [list(right) for right in counts]}
 
     def controls_for(self, state: State) -> tuple[Control, ...]:
-        return (C_SLIDER, WIDTH) if state["own"] else self.controls
+        return (C_SLIDER, SIGMA_SLIDER) if state["own"] else self.controls
 
     def settings(self, state: State) -> tuple[float, Kernel]:
         C, sigma = SETTINGS[chosen_cell(state)]
@@ -128,8 +129,8 @@ class Tuning(ModelLab):
     def on_set(self, state: State, values: dict[str, Any]) -> State:
         old, new = state["controls"], state["controls"] | values
         if (new["data"], new["sample"]) != (old["data"], old["sample"]):
-            X, y = drawn(new["data"], int(new["sample"]))
-            state = state | {"X": X.tolist(), "y": y.tolist(), "tally": [[] for _ in PLACES]}
+            X, y = sample_points(new["data"], int(new["sample"]))
+            state = state | {"X": X.tolist(), "y": y.tolist(), "counts": [[] for _ in PLACES]}
         C, sigma = SETTINGS[nearest_cell(new["C"], new["sigma"])]
         return state | {"controls": new | {"C": C, "sigma": sigma}}
 
@@ -142,18 +143,19 @@ class Tuning(ModelLab):
         return self.on_tap(state, str(PLACES.index(place))) if place in PLACES else state
 
     def on_more(self, state: State, _: bool) -> State:
-        return self.fill(state, next_slice(state["tally"]))
+        return self.fill(state, next_slice(state["counts"]))
 
     def fill(self, state: State, cells: list[int]) -> State:
-        return state | {"tally": extended(state["tally"], rows_of(state), cells)}
+        return state | {"counts": with_next_folds(state["counts"], rows_of(state), cells)}
 
     def restore(self, first: State, saved: Saved) -> State:
         return self.on_set(first, super().restore(first, saved)["controls"])
 
     def show(self, state: State) -> tuple[State, Scene]:
         cell, n = chosen_cell(state), len(state["y"])
-        state = self.fill(state, [cell] * (FOLDS - len(state["tally"][cell])))  # it goes first
-        scores = accuracies(state["tally"], n)
+        # The chosen cell is computed before any other.
+        state = self.fill(state, [cell] * (FOLDS - len(state["counts"][cell])))
+        scores = accuracies(state["counts"], n)
         subject = rows_of(state), cell, state["axes"], state["names"], state["own"]
         if self.shown[0] != subject:
             self.shown = subject, super().show(state)[1]
@@ -161,18 +163,18 @@ class Tuning(ModelLab):
         return state, Scene(
             [map_panel(scores, cell), *drawing["panels"]],
             [readout("validation", "Cross-validated", f"{scores[cell]:.0%}"), *drawing["readouts"]],
-            f"{verdict(scores, n)} {drawing['message'].strip()}",
+            f"{map_message(scores, n)} {drawing['message']}",
             more=len(scores) < len(PLACES),
         )
 
     def draw(self, state: State, model: Model) -> Scene:
-        """Picture the chosen cell's model, trained on all the points."""
+        """Draw the chosen cell's model, trained on all the points."""
         right = np.mean((model.decision(model.X) > 0) == (model.y > 0))
         readouts = [readout("training", "On the training points", f"{right:.0%}")]
         if not state["own"]:
-            X, y = drawn(state["controls"]["data"], 0, FRESH)
+            X, y = sample_points(state["controls"]["data"], 0, TEST_SIZE)
             right = np.mean(model.predict(X) == y)
-            readouts.append(readout("fresh", f"On {FRESH:,} fresh points", f"{right:.1%}"))
+            readouts.append(readout("fresh", f"On {TEST_SIZE:,} fresh points", f"{right:.1%}"))
         readouts.append(
             readout("support", f"Support vectors, of {len(model.y)}", len(model.support))
         )

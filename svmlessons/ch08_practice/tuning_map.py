@@ -1,4 +1,4 @@
-"""The map of the tuning lab: a cross-validation score for each C and σ, found a fit at a time."""
+"""The map of the tuning lab: a cross-validation score for each C and σ, one fit at a time."""
 
 import math
 from functools import lru_cache
@@ -16,17 +16,17 @@ from svmlib.maths.solver import solve
 
 FOLDS = 5
 C_SLIDER = Slider("C", "C", 1.0, low=0.01, high=10_000, step=1.0, log=True)
-WIDTH = Slider("sigma", "σ", 1.0, low=0.1, high=10, step=1 / 3, log=True)
-PRICES, WIDTHS = C_SLIDER.stops(), WIDTH.stops()
+SIGMA_SLIDER = Slider("sigma", "σ", 1.0, low=0.1, high=10, step=1 / 3, log=True)
+C_VALUES, SIGMA_VALUES = C_SLIDER.stops(), SIGMA_SLIDER.stops()
 
 # A cell is a number, counted in reading order. Its place is its column and row, counted from 1.
-PLACES = [(i + 1, j + 1) for j in reversed(range(len(WIDTHS))) for i in range(len(PRICES))]
-SETTINGS = [(PRICES[i - 1], WIDTHS[j - 1]) for i, j in PLACES]
+PLACES = [(i + 1, j + 1) for j in reversed(range(len(SIGMA_VALUES))) for i in range(len(C_VALUES))]
+SETTINGS = [(C_VALUES[i - 1], SIGMA_VALUES[j - 1]) for i, j in PLACES]
 # Every other row and column comes first, so that the shape of the whole map shows early.
 COARSE_FIRST = sorted(range(len(PLACES)), key=lambda cell: sum(k % 2 == 0 for k in PLACES[cell]))
 
-Rows = tuple[tuple[float, float, int], ...]  # (x₁, x₂, y) for each point, in a form to cache by
-Tally = list[list[int]]  # for each cell, how many points were right in each fold tried so far
+Rows = tuple[tuple[float, float, int], ...]  # (x₁, x₂, y) for each point, in a hashable form
+FoldCounts = list[list[int]]  # for each cell, how many points were right in each fold tried so far
 
 
 @lru_cache(maxsize=2)
@@ -48,28 +48,28 @@ def right_in_fold(rows: Rows, cell: int, k: int) -> int:
     return int(np.sum((f > 0) == (y[held] > 0)))
 
 
-def unfinished(tally: Tally) -> list[int]:
+def unfinished(counts: FoldCounts) -> list[int]:
     """Return a cell for each fit that remains, in the order in which to do them."""
-    return [cell for cell in COARSE_FIRST for _ in range(FOLDS - len(tally[cell]))]
+    return [cell for cell in COARSE_FIRST for _ in range(FOLDS - len(counts[cell]))]
 
 
-def next_slice(tally: Tally) -> list[int]:
+def next_slice(counts: FoldCounts) -> list[int]:
     """Return the fits to do before the next frame: three, or one if a large C makes them slow."""
-    cells = unfinished(tally)[:3]
+    cells = unfinished(counts)[:3]
     return cells if all(SETTINGS[cell][0] <= 1 for cell in cells) else cells[:1]
 
 
-def extended(tally: Tally, rows: Rows, cells: list[int]) -> Tally:
-    """Return the tally with the next fold of each of these cells added."""
-    tally = list(tally)
+def with_next_folds(counts: FoldCounts, rows: Rows, cells: list[int]) -> FoldCounts:
+    """Return the counts with the next fold of each of these cells added."""
+    counts = list(counts)
     for cell in cells:
-        tally[cell] = [*tally[cell], right_in_fold(rows, cell, len(tally[cell]))]
-    return tally
+        counts[cell] = [*counts[cell], right_in_fold(rows, cell, len(counts[cell]))]
+    return counts
 
 
-def accuracies(tally: Tally, n: int) -> dict[int, float]:
+def accuracies(counts: FoldCounts, n: int) -> dict[int, float]:
     """Return the accuracy of each finished cell."""
-    return {cell: sum(right) / n for cell, right in enumerate(tally) if len(right) == FOLDS}
+    return {cell: sum(right) / n for cell, right in enumerate(counts) if len(right) == FOLDS}
 
 
 def nearest_cell(C: float, sigma: float) -> int:
@@ -86,7 +86,7 @@ def square(cell: int, half: float) -> list[tuple[float, float]]:
 
 
 def map_marks(scores: dict[int, float], chosen: int) -> list[Mark]:
-    """Each cell holds its score in figures, so the shade, deepest at the best, is only a help."""
+    """Draw the cells. Each shows its score as a number, and a darker shade for a better one."""
     best, marks = max(scores.values()), []
     for cell, score in scores.items():
         shade = 0.04 + 0.46 * math.exp((score - best) / 0.06)
@@ -108,10 +108,10 @@ def map_panel(scores: dict[int, float], chosen: int) -> Part:
         for cell, (place, (C, sigma)) in enumerate(zip(PLACES, SETTINGS, strict=True))
     ]
     powers = {1000: "10³", 10_000: "10⁴"}
-    across = [(i, powers.get(int(C), f"{C:g}")) for i, C in enumerate(PRICES, 1)]
-    up = [(j, f"{sigma:g}") for j, sigma in enumerate(WIDTHS, 1)]
+    across = [(i, powers.get(int(C), f"{C:g}")) for i, C in enumerate(C_VALUES, 1)]
+    up = [(j, f"{sigma:g}") for j, sigma in enumerate(SIGMA_VALUES, 1)]
     return panel(
-        (0.5, len(PRICES) + 0.5, 0.5, len(WIDTHS) + 0.5),
+        (0.5, len(C_VALUES) + 0.5, 0.5, len(SIGMA_VALUES) + 0.5),
         map_marks(scores, chosen),
         ("C", "σ"),
         title="Cross-validated accuracy, %",

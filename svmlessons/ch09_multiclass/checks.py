@@ -5,11 +5,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from svmlessons.ch03_duality.checks import Slips
 from svmlib.exercises.base import Answer, Given
 from svmlib.exercises.choice import Choice, Option
-from svmlib.exercises.code import Case, Code
-from svmlib.exercises.numbers import Numbers
+from svmlib.exercises.code import Case, Code, CodeSlips
+from svmlib.exercises.numbers import Numbers, Slips
 from svmlib.maths.arrays import Array
 from svmlib.maths.voting import class_scores, leads, pairs, pairs_of_each, votes
 
@@ -201,7 +200,7 @@ class Knockout(Code):
     def right(self, F: Array, k: int) -> Array:
         return np.array(champions(F, k, range(k)))
 
-    def slips(self, F: Array, k: int) -> Iterator[tuple[Any, str]]:
+    def slips(self, F: Array, k: int) -> CodeSlips:
         yield (
             champions(F, k, range(k), np.greater),
             "At a score of exactly 0, the first class wins.",
@@ -237,9 +236,7 @@ class Unpack(Code):
         np.put_along_axis(by_pair, its_pairs, dual_coef.T, axis=1)
         return K @ by_pair + intercept
 
-    def slips(
-        self, K: Array, dual_coef: Array, n_support: Array, intercept: Array
-    ) -> Iterator[tuple[Any, str]]:
+    def slips(self, K: Array, dual_coef: Array, n_support: Array, intercept: Array) -> CodeSlips:
         f, k = self.right(K, dual_coef, n_support, intercept), len(n_support)
         owner = np.repeat(range(k), n_support)
 

@@ -1,26 +1,26 @@
-"""The lab of chapter 9: two ways to tell several classes apart with SVMs that each know two."""
+"""The lab of chapter 9: two ways to classify into several classes with binary SVMs."""
 
 import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from svmlib.labs.base import State
 from svmlib.labs.controls import Control, Picker, Slider
 from svmlib.labs.grid import grid_lines
 from svmlib.labs.links import Saved, check_controls
-from svmlib.labs.marks import points
-from svmlib.labs.picture import AXES, class_names
-from svmlib.labs.plane_lab import PlaneLab
+from svmlib.labs.marks import Mark, points
+from svmlib.labs.model_lab import ModelLab
+from svmlib.labs.picture import class_names
 from svmlib.labs.scene import Part, Scene, Window, handle
-from svmlib.maths.arrays import Array, as_labels, as_points
+from svmlib.labs.warm_start import WarmStart, pack_start, unpack_start
+from svmlib.maths.arrays import Array
 from svmlib.maths.diagnosis import NotOptimalWarning
 from svmlib.maths.model import Model
 from svmlib.maths.training import train
 from svmlib.maths.voting import against_rest, contests
 
-from .panels import LOOKS, class_points, one_against_one, one_against_rest
+from .panels import CLASS_STYLES, class_points, one_against_one, one_against_rest
 
 # Each set lists its classes in turn. Links hold the points' places, so their number must stay.
 SETS = {
@@ -51,22 +51,12 @@ class Schemes(NamedTuple):
     rest: list[Model]  # one for each class, positive on its side
     pairs: list[Model]  # in the order of `voting.pairs`, positive for the first of the two
 
-
-def numbered(labels: Array) -> State:
-    """Number the classes from 0, and name them for the legend."""
-    try:
-        classes, y = np.unique(labels, return_inverse=True)
-    except TypeError:
-        raise ValueError("y mixes labels that cannot be sorted, as text and numbers.") from None
-    if not 3 <= len(classes) <= len(LOOKS):
-        raise ValueError(f"This lab takes three or four classes, but y has {len(classes)}.")
-    names = class_names(classes)
-    if classes.tolist() != list(range(len(classes))):
-        names = [f"{p}: {label}" for p, label in enumerate(classes.tolist())]
-    return {"y": y.tolist(), "classes": classes.tolist(), "names": names}
+    @property
+    def optimal(self) -> bool:
+        return all(model.certificate.optimal for model in self.rest + self.pairs)
 
 
-class Multiclass(PlaneLab):
+class Multiclass(ModelLab):
     """Linear SVMs under both schemes, on the same points, and a probe to ask them about."""
 
     name = "multiclass"
@@ -77,7 +67,7 @@ class Multiclass(PlaneLab):
         "votes tie in a triangle. The probe is in dispute under both schemes."
     )
     hint = "Drag the probe, or any point, in either panel. Then settle the disputes."
-    max_points = 300  # a frame may fit ten SVMs
+    max_points = 300  # One frame may need ten fits.
     controls = (
         DATA,
         Picker("disputes", "disputes", "Left open", ("Left open", "Settled")),
@@ -89,18 +79,23 @@ class Multiclass(PlaneLab):
         k, each, _ = np.shape(SETS[name])
         return np.reshape(SETS[name], (-1, 2)), np.repeat(range(k), each)
 
-    def begin(
-        self, X: ArrayLike | None = None, y: ArrayLike | None = None, axes: list[str] | None = None
-    ) -> State:
-        """Return the first state: on the example, or on the reader's three or four classes."""
-        if (X is None) != (y is None):
-            raise ValueError("Give a lab both X and y, or neither.")
-        axes, own = list(getattr(X, "columns", AXES) if axes is None else axes), X is not None
-        X, y = self.example() if X is None or y is None else (as_points(X), y)
-        self.check_plane(X, axes)
-        state = self.begin_with(X, axes, own) | numbered(as_labels(y, len(X)))
+    def begin(self, *args: Any, **kwargs: Any) -> State:
+        state = super().begin(*args, **kwargs)
         xs, ys = grid_lines(Window(*state["window"]), np.array([-0.1, -0.15]) / 2.2)
-        return state | {"probe": self.within(state, [xs[0], ys[1]])}
+        return state | {"probe": self.clamp(state, [xs[0], ys[1]])}
+
+    def encode(self, labels: Array) -> State:
+        """Number the classes from 0, and name them for the legend."""
+        try:
+            classes, y = np.unique(labels, return_inverse=True)
+        except TypeError:
+            raise ValueError("y mixes labels that cannot be sorted, as text and numbers.") from None
+        if not 3 <= len(classes) <= len(CLASS_STYLES):
+            raise ValueError(f"This lab takes three or four classes, but y has {len(classes)}.")
+        names = class_names(classes)
+        if classes.tolist() != list(range(len(classes))):
+            names = [f"{p}: {label}" for p, label in enumerate(classes.tolist())]
+        return {"y": y.tolist(), "classes": classes.tolist(), "names": names}
 
     def controls_for(self, state: State) -> tuple[Control, ...]:
         return self.controls[1:] if state["own"] else self.controls
@@ -111,17 +106,16 @@ class Multiclass(PlaneLab):
     def on_set(self, state: State, values: dict[str, Any]) -> State:
         if "data" in values:
             X, y = self.example(values["data"])
-            state = state | {"X": X.tolist(), "last": None} | numbered(y)
+            state = state | {"X": X.tolist(), "warm_start": None} | self.encode(y)
         return super().on_set(state, values)
 
     def on_move(self, state: State, places: dict[str, list[float]]) -> State:
         if "probe" in places:
-            state = state | {"probe": self.within(state, places["probe"])}
+            state = state | {"probe": self.clamp(state, places["probe"])}
         return super().on_move(state, {key: xy for key, xy in places.items() if key != "probe"})
 
     def save(self, state: State) -> Saved:
-        controls = {c.name: state["controls"][c.name] for c in self.controls_for(state)}
-        return super().save(state) | {"controls": controls, "probe": state["probe"]}
+        return super().save(state) | {"probe": state["probe"]}
 
     def restore(self, first: State, saved: Saved) -> State:
         chosen = self.on_set(first, check_controls(saved["controls"], self.controls_for(first)))
@@ -131,35 +125,35 @@ class Multiclass(PlaneLab):
     def fit(self, state: State) -> Schemes:
         """Return all the SVMs on show."""
         X, y, k = np.array(state["X"]), np.array(state["y"]), len(state["classes"])
-        C, last = state["controls"]["C"], state["last"]
-        jobs = [(X, signs) for signs in against_rest(y, k)]
-        jobs += [(X[rows], signs) for rows, signs in contests(y, k)]
-        starts: list[Array | None] = [None] * len(jobs)
-        if last:  # multipliers held at the bound will follow it
-            starts = [np.array(a) / last["C"] * C if last["C"] in a else a for a in last["alpha"]]
+        C = state["controls"]["C"]
+        problems = [(X, signs) for signs in against_rest(y, k)]
+        problems += [(X[rows], signs) for rows, signs in contests(y, k)]
+        starts = state.get("warm_start") or [None] * len(problems)
         with warnings.catch_warnings(action="ignore", category=NotOptimalWarning):
-            fits = [train(*job, C, start=start) for job, start in zip(jobs, starts, strict=True)]
+            fits = [
+                train(rows, signs, C, start=unpack_start(start, C, len(signs)))
+                for (rows, signs), start in zip(problems, starts, strict=True)
+            ]
         return Schemes(np.array(state["classes"]), fits[:k], fits[k:])
 
-    def show(self, state: State) -> tuple[State, Scene]:
-        on_top = [
-            *class_points(state),
-            points([state["probe"]] * 2, "ink", radius=[1.5, 7], fill=0, label="the probe"),
-        ]
-        try:
-            _, rest, pairs = self.fit(state)
-        except ValueError as error:  # still show the points, so that there is a way back
-            return state, Scene([self.plane(state, on_top)], message=str(error))
-        sides = one_against_rest(state, rest), one_against_one(state, pairs)
-        remarks = [side.remark for side in sides]
-        if not all(model.certificate.optimal for model in rest + pairs):
-            remarks.append("A fit stopped short of its optimum. Scale the features, or lower C.")
-        if not Window(*state["window"]).is_square:
-            remarks.append("The axes have different scales, which distorts lengths and angles.")
-        last = {"alpha": [model.alpha.tolist() for model in rest + pairs], "C": rest[0].C}
-        return state | {"last": last}, Scene(
+    def next_start(self, state: State, model: Schemes) -> list[WarmStart] | None:
+        """This lab shows w and b but never α, so it does not matter whether α is unique."""
+        fits = model.rest + model.pairs
+        return [pack_start(fit.alpha, fit.C) for fit in fits] if model.optimal else None
+
+    def point_marks(self, state: State) -> list[Mark]:
+        probe = points([state["probe"]] * 2, "ink", radius=[1.5, 7], fill=0, label="the probe")
+        return [*class_points(state), probe]
+
+    def draw(self, state: State, model: Schemes) -> Scene:
+        sides = one_against_rest(state, model.rest), one_against_one(state, model.pairs)
+        notices = [side.notice for side in sides]
+        if not model.optimal:
+            notices.append("A fit stopped short of its optimum. Scale the features, or lower C.")
+        on_top = self.point_marks(state)
+        return Scene(
             [self.plane(state, s.marks + on_top, title=s.title, tips=s.tips) for s in sides],
             [readout for side in sides for readout in side.readouts],
-            " ".join(filter(None, remarks)),
+            " ".join(filter(None, notices)),
             working=[line for side in sides for line in side.working],
         )

@@ -15,14 +15,14 @@ from svmlib.maths.voting import class_scores, leads, pairs, votes
 
 from .regions import Polygon, Region, area, corners, pair_regions, rest_regions, split
 
-LOOKS = (
+CLASS_STYLES = (
     ("negative", "circle"),
     ("positive", "square"),
     ("accent", "triangle"),
     ("extra", "diamond"),
 )
-LOW = "₀₁₂₃"  # the classes' numbers, as subscripts
-DIGITS = 9  # scores are rounded to this many, so that rounding error never picks a class
+SUBSCRIPTS = "₀₁₂₃"  # the classes' numbers, as subscripts
+DIGITS = 9  # Scores are rounded to this many, so that rounding error never picks a class.
 
 
 class Side(NamedTuple):
@@ -33,13 +33,13 @@ class Side(NamedTuple):
     tips: Part
     readouts: list[Part]
     working: list[str]
-    remark: str = ""
+    notice: str = ""
 
 
 def class_points(state: State) -> list[Mark]:
     X, y = np.array(state["X"]), np.array(state["y"])
     return [
-        points(X[y == p], *LOOKS[p], marker_radius(len(y)), label=name)
+        points(X[y == p], *CLASS_STYLES[p], marker_radius(len(y)), label=name)
         for p, name in enumerate(state["names"])
     ]
 
@@ -65,7 +65,7 @@ def signed(value: float) -> str:
 
 
 def equation(name: str, value: float) -> str:
-    return f"{name}\u00a0=\u00a0{signed(value)}"  # spaces at which no line breaks
+    return f"{name}\u00a0=\u00a0{signed(value)}"  # A line cannot break at these spaces.
 
 
 def shaded(plane: Polygon, regions: Iterable[Region]) -> tuple[list[Mark], float]:
@@ -76,10 +76,10 @@ def shaded(plane: Polygon, regions: Iterable[Region]) -> tuple[list[Mark], float
             continue
         disputed += share * (len(claims) != 1)
         if len(claims) == 1:
-            marks.append(curve(polygon, LOOKS[claims[0]][0], 1.2, fill=0.14))
+            marks.append(curve(polygon, CLASS_STYLES[claims[0]][0], 1.2, fill=0.14))
         elif claims:
             marks.append(curve(polygon, "muted", 0, fill=0.5))
-    keys = [  # empty marks explain the legend
+    keys = [  # Marks with no points appear only in the legend.
         curve([], "faint", 1, fill=0.01, label="blank: no class claims it"),
         curve([], "muted", 0, fill=0.5, label="grey: several do"),
         curve([], "ink", 1, dashed=True, label="one SVM's boundary"),
@@ -100,8 +100,10 @@ def boundaries(plane: Polygon, scores: Array, names: list[str]) -> list[Mark]:
     return lines + words
 
 
-def tally(state: State, name: str, title: str, claims: Array, disputed: float) -> list[Part]:
-    """Sum up a scheme from the classes that claim each point and then the probe."""
+def scheme_readouts(
+    state: State, name: str, title: str, claims: Array, disputed: float
+) -> list[Part]:
+    """Summarise a scheme, given the classes that claim each point and, last, the probe."""
     alone = claims[:-1].sum(axis=1) == 1
     right = alone & claims[range(len(state["y"])), state["y"]]
     asked = np.flatnonzero(claims[-1]).tolist()
@@ -119,7 +121,10 @@ def best(scores: Array) -> Array:
 
 def one_against_rest(state: State, models: list[Model]) -> Side:
     title, settle = "One against the rest", state["controls"]["disputes"] == "Settled"
-    plane, names = corners(Window(*state["window"])), [f"f{low}" for low in LOW[: len(models)]]
+    plane, names = (
+        corners(Window(*state["window"])),
+        [f"f{low}" for low in SUBSCRIPTS[: len(models)]],
+    )
     scores, f = linear_scores(state, models)
     marks, disputed = shaded(plane, rest_regions(plane, scores, settle))
     claims = best(f) if settle else f > 0
@@ -133,7 +138,7 @@ def one_against_rest(state: State, models: list[Model]) -> Side:
         title,
         marks + boundaries(plane, scores, names),
         tips(state["X"], dict(zip(names, f[:-1].T, strict=True))),
-        tally(state, "rest", "Against the rest", claims, disputed),
+        scheme_readouts(state, "rest", "Against the rest", claims, disputed),
         [f"At the probe, against the rest: {terms}. {verdict}"],
         f"Against the rest, the best fit for {listed(flat)} has w = 0: no line." if flat else "",
     )
@@ -142,7 +147,7 @@ def one_against_rest(state: State, models: list[Model]) -> Side:
 def one_against_one(state: State, models: list[Model]) -> Side:
     title, settle = "One against one", state["controls"]["disputes"] == "Settled"
     plane, k = corners(Window(*state["window"])), len(state["classes"])
-    names = [f"f{LOW[p]}{LOW[q]}" for p, q in pairs(k)]
+    names = [f"f{SUBSCRIPTS[p]}{SUBSCRIPTS[q]}" for p, q in pairs(k)]
     scores, f = linear_scores(state, models)
     marks, disputed = shaded(plane, pair_regions(plane, scores, k, settle))
     count = votes(f, k)
@@ -160,7 +165,7 @@ def one_against_one(state: State, models: list[Model]) -> Side:
         title,
         marks + boundaries(plane, scores, names),
         tips(state["X"], dict(zip(names, f[:-1].T, strict=True))),
-        tally(state, "pairs", title, claims, disputed),
+        scheme_readouts(state, "pairs", title, claims, disputed),
         [
             f"One against one: {terms}.",
             f"Votes, from class 0 on: {', '.join(map(str, count[-1]))}. {verdict}",

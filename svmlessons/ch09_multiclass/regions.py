@@ -1,4 +1,4 @@
-"""Who gets which part of the plane, when several linear SVMs share it out.
+"""Divide the plane among the classes, given several linear SVMs.
 
 A linear score is a row (w₁, w₂, b). Each region is where some such scores are all positive, so it
 is a convex polygon, and a few cuts give it exactly: there is no need for a grid.
@@ -26,7 +26,7 @@ def edges(polygon: Polygon) -> Iterator[tuple[tuple[float, float], tuple[float, 
 
 
 def area(polygon: Polygon) -> float:
-    """The shoelace formula, with heights taken from a corner so that far-off data keeps digits."""
+    """Use the shoelace formula. Heights are taken from a corner, to keep digits far from 0."""
     base = polygon[0][1]
     return sum((u[0] - v[0]) * (u[1] - base + v[1] - base) for u, v in edges(polygon)) / 2
 
@@ -68,7 +68,7 @@ def cells(polygon: Polygon, scores: Array) -> tuple[list[Polygon], Array]:
 
 
 def highest(polygon: Polygon, scores: Array, rivals: list[int]) -> Iterator[Region]:
-    """Share out a polygon: each rival gets the part where its score is the highest."""
+    """Divide a polygon: each class in `rivals` gets the part where its score is the highest."""
     for p in rivals:
         # If two scores are equal everywhere, the first class need not beat the second.
         others = [q for q in rivals if q < p or (scores[q] != scores[p]).any()]
@@ -86,13 +86,12 @@ def rest_regions(plane: Polygon, scores: Array, settle: bool) -> Iterator[Region
 
 def pair_regions(plane: Polygon, scores: Array, k: int, settle: bool) -> Iterator[Region]:
     """One against one. With up to four classes, either one wins all its contests, or some tie."""
-    scores = np.where(
-        scores.any(axis=1, keepdims=True), scores, [0, 0, 1]
-    )  # the first wins at f = 0
+    # Where f = 0 everywhere, the first class of the pair wins.
+    scores = np.where(scores.any(axis=1, keepdims=True), scores, [0, 0, 1])
     for p, (its_pairs, is_first) in enumerate(zip(*pairs_of_each(k), strict=True)):
         yield where_positive(plane, scores[its_pairs] * np.where(is_first, 1, -1)[:, None]), [p]
     pieces, signs = cells(plane, scores)
-    lead = leads(scores.T, k).T  # a sum of linear scores is one too
+    lead = leads(scores.T, k).T  # A sum of linear scores is a linear score.
     for piece, count in zip(pieces, votes(signs, k).tolist(), strict=True):
         tied = [p for p in range(k) if count[p] == max(count)]
         if len(tied) > 1:

@@ -6,12 +6,14 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from svmlessons.ch03_duality.checks import Slips
-from svmlessons.ch03_duality.checks_code import arrays
+from svmlessons.checks_shared import (
+    NONE_FREE,
+    dual_without_kernel,
+)
 from svmlib.exercises.base import Answer, Given
 from svmlib.exercises.choice import Choice, Option
-from svmlib.exercises.code import Case, Code, same
-from svmlib.exercises.numbers import Numbers
+from svmlib.exercises.code import Case, Code, CodeSlips, arrays, same
+from svmlib.exercises.numbers import Numbers, Slips
 from svmlib.maths.arrays import Array
 from svmlib.maths.dual import Dual
 from svmlib.maths.fit import fit_problem
@@ -103,8 +105,8 @@ class Constant(Choice):
     book: ClassVar = {"t": [1, 2, 3, 4, 40]}
 
     def vary(self, rng: np.random.Generator) -> Given:
-        tame = np.sort(rng.choice(9, 4, replace=False) + 1).tolist()
-        return {"t": [*tame, 10 * int(rng.integers(4, 10))]}
+        typical = np.sort(rng.choice(9, 4, replace=False) + 1).tolist()
+        return {"t": [*typical, 10 * int(rng.integers(4, 10))]}
 
     def options(self, t: list[int]) -> list[Option]:
         return [
@@ -141,7 +143,8 @@ class Two(Numbers):
     def vary(self, rng: np.random.Generator) -> Given:
         x1, t1, spare = rng.integers(1, 5, 3).tolist()
         apart, C = int(rng.choice([2, 4])), float(rng.choice([0.25, 0.75, 1]))
-        t2 = t1 + int(C * apart**2) + 2 + spare  # too far for a pull of C to reach
+        # The targets are too far apart for |β| ≤ C to fit both.
+        t2 = t1 + int(C * apart**2) + 2 + spare
         epsilon = float(rng.choice([0.5, 1]))
         return {"x": [x1, x1 + apart], "t": [t1, t2], "epsilon": epsilon, "C": C}
 
@@ -162,11 +165,11 @@ class Two(Numbers):
         yield "P", P + 2 * C * epsilon, "The first ε of each residual is not charged."
 
 
-def optimum(rng: np.random.Generator, free: int, bound: int) -> Case:
-    """Work backwards from the KKT conditions, with this many such points on each side."""
+def optimal_case(rng: np.random.Generator, free: int, bound: int) -> Case:
+    """Construct a case that meets the KKT conditions, with this many such points on each side."""
     C, epsilon = float(rng.choice([0.1, 1, 10])), float(rng.choice([0.1, 0.5, 1]))
-    pulls = np.append(rng.uniform(0.1, 0.9, free) * C, np.full(bound, C))
-    beta = rng.permutation(np.concatenate([pulls, -pulls, np.zeros(rng.integers(2, 6))]))
+    sizes = np.append(rng.uniform(0.1, 0.9, free) * C, np.full(bound, C))
+    beta = rng.permutation(np.concatenate([sizes, -sizes, np.zeros(rng.integers(2, 6))]))
     beyond = rng.uniform(0.05, 3, len(beta)) * (np.abs(beta) == C)
     inside = epsilon * rng.uniform(-1, 1, len(beta))
     r = np.where(beta == 0, inside, np.sign(beta) * (epsilon + beyond))
@@ -174,10 +177,12 @@ def optimum(rng: np.random.Generator, free: int, bound: int) -> Case:
     return arrays(beta=beta, t=g + rng.normal(0, 3) + r, g=g, epsilon=epsilon, C=C)
 
 
-def doubled(beta: Array, t: Array, g: Array, epsilon: float, C: float) -> tuple[Dual, Array, Array]:
-    """Return a dual that serves to find b, which needs no K, with its α and its errors."""
+def regression_dual(
+    beta: Array, t: Array, g: Array, epsilon: float, C: float
+) -> tuple[Dual, Array, Array]:
+    """Return a dual from which to find b, with its α and its errors."""
     point, y, caps, p, _ = regression(t, C, epsilon)
-    return Dual(np.eye(len(y)), y, caps, p), np.maximum(0, y * beta[point]), g[point] - y * p
+    return dual_without_kernel(y, caps, p), np.maximum(0, y * beta[point]), g[point] - y * p
 
 
 class Bias(Code):
@@ -190,23 +195,21 @@ class Bias(Code):
         yield arrays(beta=[0, 0, 0], t=[1, 1, 4], g=[0, 0, 0], epsilon=1.6, C=1.0)
         yield arrays(beta=[-1, 0, 1], t=[1, 3, 12], g=[0, 1, 2], epsilon=0.5, C=1.0)
         for free, bound in [(0, 0), (0, 1), (0, 3), (1, 0), (1, 2), (3, 1)] * 3:
-            yield optimum(rng, free, bound)
+            yield optimal_case(rng, free, bound)
 
     def right(self, beta: Array, t: Array, g: Array, epsilon: float, C: float) -> float:
-        dual, alpha, E = doubled(beta, t, g, epsilon, C)
+        dual, alpha, E = regression_dual(beta, t, g, epsilon, C)
         return dual.bias(alpha, E)
 
     def objection(self, got: Any, *given: Any) -> str:
         """Every b between the limits is optimal, not only the middle."""
-        (dual, alpha, E), b = doubled(*given), np.array(got, dtype=float).item()
+        (dual, alpha, E), b = regression_dual(*given), np.array(got, dtype=float).item()
         if np.isnan(b) and not len(dual.free(alpha)):
-            return "No point is free here, but each sets a floor or a ceiling on b."
+            return NONE_FREE
         allowed = same(b, np.clip(b, *dual.bias_limits(alpha, E)))
         return "" if allowed else super().objection(got, *given)
 
-    def slips(
-        self, beta: Array, t: Array, g: Array, epsilon: float, C: float
-    ) -> Iterator[tuple[Any, str]]:
+    def slips(self, beta: Array, t: Array, g: Array, epsilon: float, C: float) -> CodeSlips:
         edge, free = epsilon * np.sign(beta), (beta != 0) & (np.abs(beta) < C)
         if free.any():
             yield (t - g)[free].mean(), "A free point lies on an edge of the tube, not on f."

@@ -1,4 +1,4 @@
-"""The second lab of chapter 10: a fence round points that have no labels."""
+"""The second lab of chapter 10: a boundary around points that have no labels."""
 
 from functools import cache
 
@@ -10,13 +10,14 @@ from svmlib.labs.base import State
 from svmlib.labs.controls import Slider
 from svmlib.labs.grid import scores_on_grid
 from svmlib.labs.marks import BOUNDARY, field
-from svmlib.labs.picture import AXES
-from svmlib.labs.problem_lab import ProblemLab, kind_marks, unit_of
+from svmlib.labs.plane_lab import axis_names
 from svmlib.labs.scene import Scene, Window, readout, tips
 from svmlib.maths.arrays import Array, as_points
 from svmlib.maths.margins import point_kinds
 from svmlib.maths.model import Fit
 from svmlib.maths.problems import Problem, novelty
+
+from .shared import ProblemLab, certified_scene, kind_marks, unit_of
 
 KINDS = ("inside: α = 0", "edge: 0 < α < 1", "outside: α = 1")
 
@@ -61,9 +62,8 @@ class Novelty(ProblemLab):
         """Return the first state: on the example, or on the reader's own X."""
         if y is not None:
             raise ValueError("This lab takes no labels. Give it the normal points alone, as X.")
-        axes = list(getattr(X, "columns", AXES) if axes is None else axes)
+        axes = axis_names(X, axes)
         own, X = X is not None, self.example() if X is None else as_points(X)
-        self.check_plane(X, axes)
         state = self.begin_with(X, axes, own)
         return self.with_units(state, sigma=unit_of(X)) if own else state
 
@@ -75,9 +75,9 @@ class Novelty(ProblemLab):
         f, kinds = scores(fit, fit.X), point_kinds(fit.alpha, 1)
 
         grid = scores_on_grid(fit, window)
-        deepest = max(grid.max(), 1e-9)  # only the inside is shaded, and f may be tiny there
+        full_shade = max(grid.max(), 1e-9)  # Only the inside is shaded, and f may be tiny there.
         marks = [
-            field(grid / deepest, BOUNDARY, colours=("", "negative")),
+            field(grid / full_shade, BOUNDARY, colours=("", "negative")),
             *kind_marks(fit.X, kinds, KINDS),
         ]
         readouts = [
@@ -91,11 +91,11 @@ class Novelty(ProblemLab):
             readouts.append(readout("alarms", "New points flagged", f"{flagged:.1%}"))
         columns = {"α": fit.alpha, "ξ": np.maximum(0, -f), "f(x)": f}
         plane = self.plane(state, marks, tips=tips(fit.X, columns))
-        return Scene([plane], readouts, remark(f, window))
+        return certified_scene(fit, plane, readouts, notice(f, window))
 
 
-def remark(f: Array, window: Window) -> str:
-    """What a reader might otherwise take for a fault in the picture."""
+def notice(f: Array, window: Window) -> str:
+    """Explain anything that a reader might mistake for an error in the picture, or return ""."""
     if not window.is_square:
         return "The axes have different scales, but one σ serves both. Scale the features."
     if not (f > 0).any():

@@ -8,12 +8,13 @@ from numpy.typing import ArrayLike
 from svmlib.labs.base import State
 from svmlib.labs.controls import Slider
 from svmlib.labs.marks import curve, segments
-from svmlib.labs.problem_lab import ProblemLab, kind_marks, unit_of
 from svmlib.labs.scene import Scene, readout, tips
 from svmlib.maths.arrays import Array, as_numbers, as_points
 from svmlib.maths.margins import point_kinds
 from svmlib.maths.model import Fit
 from svmlib.maths.problems import Problem, regression
+
+from .shared import ProblemLab, certified_scene, kind_marks, unit_of
 
 KINDS = ("inside: β = 0", "edge: 0 < |β| < C", "outside: |β| = C")
 
@@ -72,9 +73,7 @@ class Regression(ProblemLab):
             )
         if t.shape not in ((len(X),), (len(X), 1)):
             raise ValueError(f"X has {len(X)} rows, but the shape of t is {t.shape}.")
-        xy = np.column_stack([X, t])
-        self.check_plane(xy, names)
-        state = self.begin_with(xy, names, own=True)
+        state = self.begin_with(np.column_stack([X, t]), names, own=True)
         return self.with_units(state, epsilon=unit_of(t), C=unit_of(t), sigma=unit_of(X))
 
     def pose(self, state: State) -> tuple[Problem, Array]:
@@ -84,7 +83,7 @@ class Regression(ProblemLab):
     def draw(self, state: State, fit: Fit) -> Scene:
         xy, epsilon, C = np.array(state["X"]), state["controls"]["epsilon"], state["controls"]["C"]
         f, kinds = fit.decision(fit.X), point_kinds(np.abs(fit.beta), C)
-        # A free point is exactly on its edge, whatever rounding says.
+        # A free point is exactly on an edge of the tube, so remove the rounding error there.
         r = np.where(kinds == "free", epsilon * np.sign(fit.beta), xy[:, 1] - f)
         xi = np.where(kinds == "bound", np.maximum(0, np.abs(r) - epsilon), 0)
 
@@ -113,11 +112,11 @@ class Regression(ProblemLab):
             error = float(np.abs(t - fit.decision(x)).mean())
             readouts.append(readout("error", "Mean error, new points", error))
         plane = self.plane(state, marks, tips=tips(xy, {"β": fit.beta, "ξ": xi, "f(x)": f}))
-        return Scene([plane], readouts, remark(fit, epsilon))
+        return certified_scene(fit, plane, readouts, notice(fit, epsilon))
 
 
-def remark(fit: Fit, epsilon: float) -> str:
-    """What a reader might otherwise take for a fault in the picture."""
+def notice(fit: Fit, epsilon: float) -> str:
+    """Explain anything that a reader might mistake for an error in the picture, or return ""."""
     if not len(fit.support):
         return "A level tube holds every point, so w = 0 and there are no support vectors."
     return "" if epsilon else "With ε = 0 the tube has no inside: every miss is charged."

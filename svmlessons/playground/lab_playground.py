@@ -19,27 +19,29 @@ from svmlib.labs.controls import Control, Picker, Slider
 from svmlib.labs.links import DamagedLinkError, Saved, check_choices
 from svmlib.labs.marks import Mark, points
 from svmlib.labs.model_lab import ModelLab
-from svmlib.labs.picture import SIGNS, model_marks, model_readouts, model_tips, remark
-from svmlib.labs.scene import Part, Scene, Window, button
+from svmlib.labs.picture import SIGNS
+from svmlib.labs.scene import Part, Scene, button
 from svmlib.maths.arrays import Array
 from svmlib.maths.kernels import Kernel
 from svmlib.maths.model import Model
 
 from .listing import as_python
 
-TOY = ("source", "toy")  # not a picker: the lab sets it, to hide these while a file is open
+# "source" is not a picker. The lab sets it, to hide these controls while a file is open.
+TOY = ("source", "toy")
 SOURCE = (
     replace(DATA, when=TOY),
     Slider("size", "points", 80, low=20, high=300, step=10, when=TOY),
     Slider("noise", "noise", 0.2, low=0, high=0.8, step=0.05, when=TOY),
 )
 PEN = Picker("pen", "new point", SIGNS[1], SIGNS)
-UNDOS = 30
-POINTS = ("X", "y", "seed", "classes", "names", "axes", "window", "file")  # what undo brings back
+MAX_UNDOS = 30
+# Undo restores these entries.
+UNDO_KEYS = ("X", "y", "seed", "classes", "names", "axes", "window", "file")
 
 
 class Playground(ModelLab):
-    """A toy set to start from, and every edit that a reader could want, with undo."""
+    """The reader starts from a toy set or a file, edits its points, and can undo each edit."""
 
     name = "playground"
     title = "Playground"
@@ -57,10 +59,10 @@ class Playground(ModelLab):
 
     def toy_set(self, values: dict[str, Any], seed: int) -> tuple[Array, Array]:
         X, y = SETS[values["data"]](int(values["size"]), values["noise"], seed)
-        return np.trunc(X * 1000) / 1000, y  # few digits keep links and copied code short
+        return np.trunc(X * 1000) / 1000, y  # Rounding keeps links and copied code short.
 
     def begin(self, *args: Any, **kwargs: Any) -> State:
-        extras: State = {"seed": 0, "selected": None, "history": [], "doing": "", "notice": ""}
+        extras: State = {"seed": 0, "selected": None, "history": [], "action": "", "notice": ""}
         state: State = super().begin(*args, **kwargs) | extras | {"file": None}
         return state | {"controls": state["controls"] | {"source": "toy"}}
 
@@ -70,36 +72,37 @@ class Playground(ModelLab):
     def settings(self, state: State) -> tuple[float, Kernel]:
         return state["controls"]["C"], chosen_kernel(state["controls"])
 
-    def within(self, state: State, xy: list[float]) -> list[float]:
-        # Outside the disc, a high degree would run out of digits.
+    def clamp(self, state: State, xy: list[float]) -> list[float]:
+        # Outside the disc, a polynomial kernel of high degree would lose too many digits.
         if not (state["own"] or state["file"]):
             xy = (np.trunc(into_disc(np.array([xy]))[0] * 1000) / 1000).tolist()
-        return super().within(state, xy)
+        return super().clamp(state, xy)
 
     # ---- Edits ----
 
-    def edit(self, state: State, doing: str = "", **changes: Any) -> State:
-        """Change the points, keeping a way back. A run of the same `doing` is one step to undo."""
+    def edit(self, state: State, action: str = "", **changes: Any) -> State:
+        """Change the points, and record how to undo it. Repeats of an `action` are one edit."""
         history = state["history"]
-        if not doing or doing != state["doing"]:
+        if not action or action != state["action"]:
             source = {control.name: state["controls"][control.name] for control in SOURCE}
-            before = {key: state[key] for key in POINTS} | {"source": source}
-            history = [*history[1 - UNDOS :], json.dumps(before)]  # as text, it travels quickly
-        return state | {"history": history, "doing": doing} | changes
+            before = {key: state[key] for key in UNDO_KEYS} | {"source": source}
+            # As one string, an entry is quick to pass between Python and the page.
+            history = [*history[1 - MAX_UNDOS :], json.dumps(before)]
+        return state | {"history": history, "action": action} | changes
 
-    def redraw(self, state: State, values: dict[str, Any], seed: int, doing: str = "") -> State:
+    def resample(self, state: State, values: dict[str, Any], seed: int, action: str = "") -> State:
         if state["file"]:
-            return state  # the event set out before the file was opened
+            return state  # The event was sent before the file was opened.
         X, y = self.toy_set(state["controls"] | values, seed)
-        return self.edit(state, doing, X=X.tolist(), y=y.tolist(), seed=seed, selected=None)
+        return self.edit(state, action, X=X.tolist(), y=y.tolist(), seed=seed, selected=None)
 
     def on_set(self, state: State, values: dict[str, Any]) -> State:
         if changed := [control.name for control in SOURCE if control.name in values]:
-            state = self.redraw(state, values, state["seed"], doing=changed[0])
+            state = self.resample(state, values, state["seed"], action=changed[0])
         return super().on_set(state, values)
 
     def on_grab(self, state: State, key: str) -> State:
-        return state | {"doing": ""}
+        return state | {"action": ""}
 
     def on_move(self, state: State, places: dict[str, list[float]]) -> State:
         return self.edit(state, "drag", X=super().on_move(state, places)["X"])
@@ -112,7 +115,7 @@ class Playground(ModelLab):
         if len(state["y"]) >= self.max_points:
             return state | {"notice": f"The playground holds up to {self.max_points} points."}
         label = 1 if state["controls"]["pen"] == SIGNS[1] else -1
-        X, y = [*state["X"], self.within(state, xy)], [*state["y"], label]
+        X, y = [*state["X"], self.clamp(state, xy)], [*state["y"], label]
         return self.edit(state, X=X, y=y, selected=len(y) - 1)
 
     def on_press(self, state: State, name: str) -> State:
@@ -127,15 +130,15 @@ class Playground(ModelLab):
             case "clear":
                 return self.edit(state, X=[], y=[], selected=None)
             case "reshuffle":
-                return self.redraw(state, {}, state["seed"] + 1)
+                return self.resample(state, {}, state["seed"] + 1)
             case "undo" if state["history"]:
                 history, before = state["history"][:-1], json.loads(state["history"][-1])
-                state = state | {key: before[key] for key in POINTS}
+                state = state | {key: before[key] for key in UNDO_KEYS}
                 controls = state["controls"] | before["source"]
                 return state | {
                     "controls": controls,
                     "history": history,
-                    "doing": "",
+                    "action": "",
                     "selected": None,
                 }
             case "python":
@@ -158,7 +161,7 @@ class Playground(ModelLab):
             return state
         try:
             return self.from_file(state, file["key"], file["chosen"], changes)
-        except LookupError:  # the event was meant for another label or another file
+        except LookupError:  # The event was meant for another label or another file.
             return state
         except ValueError as error:
             return state | {"notice": str(error)}
@@ -169,7 +172,7 @@ class Playground(ModelLab):
         chosen = OPENED[key].choose(before, changes)
         entries, words = OPENED[key].points(chosen, self.max_points)
         file = {"key": key, "chosen": chosen, "words": words}
-        return self.edit(state, **entries, file=file, selected=None, last=None)
+        return self.edit(state, **entries, file=file, selected=None, warm_start=None)
 
     def describe_file(self, file: dict[str, Any]) -> tuple[list[Part], str]:
         from .own_file import OPENED
@@ -193,9 +196,7 @@ class Playground(ModelLab):
             button("python", "Copy as Python", bool(scene["readouts"])),
         ]
         scene["choices"], words = self.describe_file(state["file"]) if state["file"] else ([], "")
-        scene["message"] = " ".join(
-            filter(None, (state["notice"], words, scene["message"].strip()))
-        )
+        scene["message"] = " ".join(filter(None, (state["notice"], words, scene["message"])))
         scene["copy"], scene["takes_files"] = state.pop("copy", ""), True
         controls = state["controls"] | {"source": "file" if state["file"] else "toy"}
         return state | {"notice": "", "controls": controls}, scene
@@ -206,14 +207,12 @@ class Playground(ModelLab):
         return super().plane(state, marks, surface="click", **options)
 
     def draw(self, state: State, model: Model) -> Scene:
-        f, window = model.decision(model.X), Window(*state["window"])
-        marks = model_marks(model, window, state["names"])
-        plane = self.plane(state, marks, tips=model_tips(model, f))
-        readouts = [r for r in model_readouts(model, f) if r["name"] != "slack"]
-        return Scene([plane], readouts, remark(model, f, window))
+        scene = super().draw(state, model)
+        scene["readouts"] = [r for r in scene["readouts"] if r["name"] != "slack"]
+        return scene
 
-    def draw_refusal(self, state: State, error: ValueError) -> Scene:
-        scene = super().draw_refusal(state, error)
+    def draw_error(self, state: State, error: ValueError) -> Scene:
+        scene = super().draw_error(state, error)
         absent = [sign for k, sign in enumerate(SIGNS) if 2 * k - 1 not in state["y"]]
         if len(absent) == 2:
             scene["message"] = "There are no points yet. Click to add some of each class."
@@ -232,13 +231,12 @@ class Playground(ModelLab):
         return super().apply(state, event)
 
     def save(self, state: State) -> Saved:
-        if state["file"]:  # a link is for passing on, and a file may be private
-            state = self.redraw(state | {"file": None}, {}, state["seed"])
-        controls = {name: value for name, value in state["controls"].items() if name != "source"}
-        return super().save(state) | {"controls": controls, "y": state["y"], "seed": state["seed"]}
+        if state["file"]:  # A link is shared with others, and a file may be private.
+            state = self.resample(state | {"file": None}, {}, state["seed"])
+        return super().save(state) | {"y": state["y"], "seed": state["seed"]}
 
     def restore(self, first: State, saved: Saved) -> State:
         y = check_choices(saved["y"], (-1,), (-1, 1))
         if len(y) > self.max_points or type(saved["seed"]) is not int or saved["seed"] < 0:
-            raise DamagedLinkError("is damaged")
+            raise DamagedLinkError
         return super().restore(first | {"X": y, "y": y, "seed": saved["seed"]}, saved)

@@ -11,7 +11,8 @@ def as_python(state: State, C: float, kernel: Kernel) -> str:
     """Return a program that draws the same picture in a notebook."""
 
     def listing(values: list[Any]) -> str:
-        items = " ".join(f"{value!r},".replace(" ", "\0") for value in values)  # \0 never wraps
+        # A line never breaks at \0.
+        items = " ".join(f"{value!r},".replace(" ", "\0") for value in values)
         lines = textwrap.wrap(items, 75, break_long_words=False, break_on_hyphens=False)
         return "".join(f"\n    {line}" for line in lines).replace("\0", " ")
 

@@ -23,11 +23,11 @@ from svmlib.maths.arrays import Array
 
 Chosen = dict[str, Any]  # each picker's place among its options, and the switch "scale"
 
-KEPT = 4  # files
-RARE = 20  # a sample keeps at least this many points of a class, if it has them
+MAX_OPEN_FILES = 4  # the number of files that stay open
+MIN_PER_CLASS = 20  # A sample keeps at least this many points of a class, if it has them.
 REST = "all the rest"
 
-# A lab's state travels on every frame, so it holds only a file's key. The table waits here.
+# A lab's state is sent on every frame, so it holds only a key to the table that is kept here.
 OPENED: dict[str, "OwnFile"] = {}
 
 
@@ -43,7 +43,7 @@ def open_file(name: str, packed: str) -> str:
     )
     OPENED.pop(key, None)
     OPENED[key] = file
-    if len(OPENED) > KEPT:
+    if len(OPENED) > MAX_OPEN_FILES:
         del OPENED[next(iter(OPENED))]
     return key
 
@@ -78,7 +78,7 @@ class OwnFile:
         return [column for column in self.features if column is not self.labels[chosen["label"]]]
 
     def choose(self, before: Chosen | None, changes: Chosen) -> Chosen:
-        """Return the choices after some changes. A new label starts the others afresh."""
+        """Return the choices after some changes. A new label resets the other choices."""
         if before is None or "label" in changes:
             label = changes.get("label", self.labels.index((self.likely or self.labels)[0]))
             others = self.others({"label": label})
@@ -94,12 +94,13 @@ class OwnFile:
             return places | {"scale": before is None or before["scale"]}
         chosen = before | changes
         for one, other in (("across", "up"), ("negative", "positive")):
-            if chosen[one] == chosen[other]:  # choosing what the other has swaps the two
+            # Choosing the option that the other picker has swaps the two.
+            if chosen[one] == chosen[other]:
                 chosen |= {one: before[other], other: before[one]}
         return chosen
 
     def commonest(self, label: Column) -> list[int]:
-        """Return the places of the two largest classes."""
+        """Return the indices of the two largest classes."""
         cells = (
             label.numbers.tolist() if label.is_numeric else map(label.spellings.get, label.cells)
         )
@@ -123,7 +124,7 @@ class OwnFile:
         ]
 
     def points(self, chosen: Chosen, most: int) -> tuple[dict[str, Any], str]:
-        """Return the entries of a lab's state that describe the points, and words about them."""
+        """Return the state's entries that describe the points, and a message about them."""
         label, columns = self.labels[chosen["label"]], self.table.columns
         pair = [self.others(chosen)[chosen[axis]] for axis in ("across", "up")]
         target, *fields = (field_of(column, columns.index(column)) for column in (label, *pair))
@@ -166,9 +167,9 @@ class OwnFile:
 
 
 def sample_by_class(negative: Array, positive: Array, most: int) -> Array:
-    """Return at most so many rows, with each class in its own share, and a rare one not lost."""
+    """Return a stratified sample of the rows, which keeps enough points of a rare class."""
     small, large = sorted((np.flatnonzero(side) for side in (negative, positive)), key=len)
-    share = max(RARE, round(most * len(small) / max(1, len(small) + len(large))))
+    share = max(MIN_PER_CLASS, round(most * len(small) / max(1, len(small) + len(large))))
     rng = np.random.default_rng(0)
     few = rng.permutation(small)[:share]
     return np.sort(np.concatenate([few, rng.permutation(large)[: most - len(few)]]))

@@ -1,4 +1,4 @@
-"""The pictures that the chapters draw again and again.
+"""The Matplotlib plots that many chapters use.
 
 Each function draws on `ax`, or on the current axes, and returns the axes. Each labels what it
 draws, so `ax.legend()` explains it. A `window` is (left, right, bottom, top).
@@ -21,8 +21,8 @@ from .style import COLOURS
 Limits = tuple[float, float, float, float]
 
 
-def frame(ax: Axes, window: Window, axes: Sequence[str] = ("$x_1$", "$x_2$")) -> Axes:
-    """Set the limits and names of the axes, with equal scales unless the features forbid it."""
+def set_window(ax: Axes, window: Window, axes: Sequence[str] = ("$x_1$", "$x_2$")) -> Axes:
+    """Set the axes' limits and names. The scales are equal unless the ranges differ greatly."""
     spans = window.right - window.left, window.top - window.bottom
     aspect = "equal" if max(spans) <= 5 * min(spans) else "auto"
     ax.set(xlim=window[:2], ylim=window[2:], xlabel=axes[0], ylabel=axes[1], aspect=aspect)
@@ -41,14 +41,14 @@ def plot_points(
     X, ax = as_points(X), ax or plt.gca()
     limits = window_for(X, window)
     draw_marks(ax, labelled_marks(X, y, names, fill))
-    return frame(ax, limits)
+    return set_window(ax, limits)
 
 
 def plot_model(model: Model, ax: Axes | None = None, window: Limits | None = None) -> Axes:
     """Plot a model as the labs do: scores, boundary, margin lines, slacks and kinds of point."""
     ax, limits = ax or plt.gca(), window_for(model.X, window)
     draw_marks(ax, model_marks(model, limits, class_names(model.classes)), limits)
-    return frame(ax, limits)
+    return set_window(ax, limits)
 
 
 def plot_line(
@@ -64,7 +64,7 @@ def plot_line(
     limits = {"xlim": ax.get_xlim(), "ylim": ax.get_ylim()}
     for level in (0, -1, 1) if margins else (0,):
         x1, x2 = (level - b) * w / (w @ w)
-        look = {"ls": "--", "lw": 0.9} if level else {"lw": 1.5, "label": label}
-        ax.axline((x1, x2), (x1 - w[1], x2 + w[0]), color=COLOURS[colour], **look)
+        options = {"ls": "--", "lw": 0.9} if level else {"lw": 1.5, "label": label}
+        ax.axline((x1, x2), (x1 - w[1], x2 + w[0]), color=COLOURS[colour], **options)
     ax.set(**limits)
     return ax

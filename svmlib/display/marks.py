@@ -14,7 +14,7 @@ from ..labs.scene import Window
 from .style import COLOURS
 
 POINTS_PER_PIXEL = 0.72
-MARKERS = {  # each is scaled to about the area of the circle
+MARKERS = {  # Each marker is scaled to about the area of the circle.
     "circle": ("o", 1.0),
     "square": ("s", 0.88),
     "diamond": ("D", 0.85),
@@ -41,20 +41,20 @@ def draw_points(ax: Axes, mark: Mark) -> None:
     marker, shrink = MARKERS[mark["shape"]]
     colour, xy = COLOURS[mark["colour"]], np.reshape(mark["xy"], (-1, 2))
     inside = to_rgba(colour, mark["fill"])
-    look: dict[str, Any] = {"marker": marker, "facecolor": inside, "edgecolor": colour}
+    options: dict[str, Any] = {"marker": marker, "facecolor": inside, "edgecolor": colour}
     size = (2 * POINTS_PER_PIXEL * shrink * np.array(mark["radius"])) ** 2
-    ax.scatter(xy[:, 0], xy[:, 1], s=size, linewidths=0.9, zorder=3, **look)
-    if mark["label"]:  # one size in the legend, whatever the sizes in the picture
-        ax.scatter([], [], s=45 * shrink**2, linewidths=0.9, label=mark["label"], **look)
+    ax.scatter(xy[:, 0], xy[:, 1], s=size, linewidths=0.9, zorder=3, **options)
+    if mark["label"]:  # The legend uses one size, whatever the sizes in the picture.
+        ax.scatter([], [], s=45 * shrink**2, linewidths=0.9, label=mark["label"], **options)
 
 
 def draw_segments(ax: Axes, mark: Mark) -> None:
     ends = np.reshape(mark["ends"], (-1, 2, 2))
     colour, width = COLOURS[mark["colour"]], mark["width"] * POINTS_PER_PIXEL
     if mark["arrow"]:
-        look = {"arrowstyle": "-|>", "color": colour, "lw": width, "shrinkA": 0, "shrinkB": 0}
+        options = {"arrowstyle": "-|>", "color": colour, "lw": width, "shrinkA": 0, "shrinkB": 0}
         for start, end in ends:
-            ax.annotate("", end, start, arrowprops=look)
+            ax.annotate("", end, start, arrowprops=options)
     else:
         lines = LineCollection(list(ends), colors=colour, linewidths=width, label=mark["label"])
         ax.add_collection(lines, autolim=False)
@@ -63,15 +63,16 @@ def draw_segments(ax: Axes, mark: Mark) -> None:
 def draw_curve(ax: Axes, mark: Mark) -> None:
     x, y = np.reshape(mark["xy"], (-1, 2)).T
     colour, dashes = COLOURS[mark["colour"]], "--" if mark["dashed"] else "-"
-    look = {"lw": mark["width"] * POINTS_PER_PIXEL, "ls": dashes, "label": mark["label"]}
+    options = {"lw": mark["width"] * POINTS_PER_PIXEL, "ls": dashes, "label": mark["label"]}
     if mark["fill"]:
-        ax.fill(x, y, facecolor=to_rgba(colour, mark["fill"]), edgecolor=colour, **look)
+        ax.fill(x, y, facecolor=to_rgba(colour, mark["fill"]), edgecolor=colour, **options)
     else:
-        ax.plot(x, y, color=colour, **look)
+        ax.plot(x, y, color=colour, **options)
 
 
 def draw_text(ax: Axes, mark: Mark) -> None:
-    halo = withStroke(linewidth=3, foreground="white")  # keeps it legible over lines
+    # A white outline keeps text legible over lines.
+    outline = withStroke(linewidth=3, foreground="white")
     ax.annotate(
         mark["text"],
         mark["xy"],
@@ -80,17 +81,17 @@ def draw_text(ax: Axes, mark: Mark) -> None:
         ha="center",
         va="center",
         color=COLOURS[mark["colour"]],
-        path_effects=[halo],
+        path_effects=[outline],
     )
 
 
 def draw_field(ax: Axes, mark: Mark, window: Window) -> None:
     f = field_values(mark)
     if any(roles := mark["colours"]):
-        # A clear side keeps the other's hue, or smoothing would darken the edge between them.
+        # A transparent side takes the other's colour, or interpolation would darken their edge.
         below, above = (to_rgba(COLOURS[role or max(roles)], float(bool(role))) for role in roles)
         image = np.where(f[..., None] > 0, above, below)
-        image[..., 3] *= 0.2 * np.sqrt(np.minimum(np.abs(f) / mark["deepest"], 1))
+        image[..., 3] *= 0.2 * np.sqrt(np.minimum(np.abs(f) / mark["full_shade"], 1))
         ax.imshow(image, origin="lower", extent=window, aspect="auto", interpolation="bilinear")
     xs, ys = grid_lines(window, np.linspace(-1, 1, len(f)))
     for contour in mark["contours"]:

@@ -1,4 +1,4 @@
-"""What a lab leaves behind for a reader who has no kernel: a picture, and the data to go on."""
+"""The static output of a lab: a picture, and the data from which a built page makes it live."""
 
 import base64
 import io
@@ -31,36 +31,38 @@ def draw_panel(ax: Axes, panel: Part) -> None:
         axis.set_label_text(name)
         if ticks is not None:
             axis.set_ticks([place for place, _ in ticks], [words for _, words in ticks])
-    ax.set(xlim=window[:2], ylim=window[2:])  # ticks beyond the window would have widened it
+    ax.set(xlim=window[:2], ylim=window[2:])  # Ticks beyond the window widen it, so set it again.
 
 
-def picture(scene: Scene) -> str:
+def render_png(scene: Scene) -> str:
     """Return the scene as a PNG, in base64."""
     png, panels = io.BytesIO(), scene["panels"]
     rows = (len(panels) + 1) // 2
-    with mpl.rc_context(style() | {"text.parse_math": False}):  # a class may be called "$5 to $10"
+    # A class may have a name such as "$5 to $10", which is not a formula.
+    with mpl.rc_context(style() | {"text.parse_math": False}):
         height = 4.2 if len(panels) == 1 else 3.3 * rows + 1.2
-        figure = Figure(figsize=(WIDTH / 100, height))  # not pyplot's, which a notebook would show
-        keys: dict[str, Any] = {}
+        # A notebook would display a figure made with pyplot a second time.
+        figure = Figure(figsize=(WIDTH / 100, height))
+        legend: dict[str, Any] = {}
         for number, panel in enumerate(panels, 1):
             ax = figure.add_subplot(rows, min(2, len(panels)), number)
             draw_panel(ax, panel)
-            keys |= dict(zip(*ax.get_legend_handles_labels()[::-1], strict=True))
+            legend |= dict(zip(*ax.get_legend_handles_labels()[::-1], strict=True))
         if len(panels) == 1:
-            ax.legend(keys.values(), list(keys), loc="center left", bbox_to_anchor=(1.02, 0.5))
+            ax.legend(legend.values(), list(legend), loc="center left", bbox_to_anchor=(1.02, 0.5))
         else:
-            figure.legend(keys.values(), list(keys), loc="outside lower center", ncols=3)
+            figure.legend(legend.values(), list(legend), loc="outside lower center", ncols=3)
         figure.savefig(png, format="png", dpi=200)
     return base64.b64encode(png.getvalue()).decode()
 
 
-def still(scene: Scene) -> tuple[str, dict[str, int]]:
+def png_output(scene: Scene) -> tuple[str, dict[str, int]]:
     """Return the picture and its size, as IPython wants them."""
-    return picture(scene), {"width": WIDTH}
+    return render_png(scene), {"width": WIDTH}
 
 
 def page_data(lab: Lab, state: State, scene: Scene) -> dict[str, Any]:
-    """Return all that the built page needs to show this frame at once, and to carry on from it."""
+    """Return all that the built page needs to show this frame at once, and to continue from it."""
     return {
         "name": lab.name,
         "title": lab.title,
@@ -74,5 +76,5 @@ def page_data(lab: Lab, state: State, scene: Scene) -> dict[str, Any]:
         "values": state["controls"],
         "state": json.dumps(state),
         "scene": scene,
-        "picture": picture(scene),
+        "picture": render_png(scene),
     }

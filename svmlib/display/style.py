@@ -1,4 +1,4 @@
-"""The one look of the book's figures."""
+"""The style that all the book's figures share."""
 
 from typing import Any
 
@@ -55,6 +55,6 @@ def style() -> dict[Any, Any]:
 
 
 def use_style() -> None:
-    """Give all later figures the book's look, and make them sharp on dense screens."""
+    """Give all later figures the book's style, and make them sharp on high-resolution screens."""
     set_matplotlib_formats("retina")
     mpl.rcParams.update(style())

@@ -33,7 +33,7 @@ MODULES = (
 THREADS = ThreadpoolController()
 
 
-def one_module() -> str:
+def bundled_js() -> str:
     """Join the view's modules into the single one that anywidget takes, with no build step."""
     source = "\n".join((JS / f"{name}.js").read_text(encoding="utf-8") for name in MODULES)
     return re.sub(r"(?m)^import .*;$", "", source)
@@ -42,10 +42,11 @@ def one_module() -> str:
 class SceneView(anywidget.AnyWidget):
     """Shows a scene. It sends what the reader does to it as messages, each a list of events."""
 
-    _esm = one_module()
+    _esm = bundled_js()
     _css = (JS / "view.css").read_text(encoding="utf-8")
     about = traitlets.Dict().tag(sync=True)  # the lab's name, title and caption
-    scene = traitlets.Bytes().tag(sync=True)  # JSON, as bytes, which Jupyter passes on unexamined
+    # This is JSON. As bytes, it passes through Jupyter without being parsed.
+    scene = traitlets.Bytes().tag(sync=True)
 
 
 def control_widget(control: Control) -> Any:
@@ -61,11 +62,11 @@ def control_widget(control: Control) -> Any:
     return slider(min=control.low, max=control.high, **common)
 
 
-def setting(control: Control, value: Any) -> Any:
-    """Return what a widget's value stands for: the notch at 10^−0.3 is the page's stop 0.5."""
+def control_value(control: Control, value: Any) -> Any:
+    """Return the control's value for a widget's value: the step at 10^−0.3 is the page's 0.5."""
     if isinstance(control, Slider) and control.log:
-        notch = math.log10(value) / control.step
-        if abs(notch - round(notch)) < 1e-6:
+        steps = math.log10(value) / control.step
+        if abs(steps - round(steps)) < 1e-6:
             return min(control.stops(), key=lambda stop: abs(stop - value))
     return value
 
@@ -91,37 +92,38 @@ class LabWidget(widgets.VBox):  # type: ignore[misc]
 
     @property
     def model(self) -> Any:
-        """The model on show. If there is none, this raises the error that says why."""
+        """The model that the lab shows. If there is none, this raises the error that says why."""
         return self.lab.fit(self.state)
 
     def moved(self, control: Control, change: Any) -> None:
-        value = setting(control, change.new)
-        if value != self.state["controls"][control.name]:  # not when a widget follows the state
+        value = control_value(control, change.new)
+        # The two are equal when `step` has just set the widget.
+        if value != self.state["controls"][control.name]:
             self.step({"set": {control.name: value}})
 
     def receive(self, view: SceneView, events: list[Event], buffers: object) -> None:
         try:
             self.step(*events)
         finally:
-            view.send("done")  # the view holds its next events until it hears this
+            view.send("done")  # The view sends no more events until it receives this.
 
     def step(self, *events: Event) -> None:
         """Redraw after some events. The lab may have moved its own controls, or hidden some."""
-        # NumPy's helper threads spin for a while after use, and would slow the browser's drawing.
+        # BLAS threads keep the processor busy after a call, which would slow the browser's drawing.
         with THREADS.limit(limits=1, user_api="blas"):
             self.state, self.scene = self.lab.update(self.state, *events)
         self.view.scene = json.dumps(self.scene).encode()
         values = self.state["controls"]
         for control in self.lab.controls_for(self.first):
             widget = self.controls[control.name]
-            if setting(control, widget.value) != values[control.name]:
+            if control_value(control, widget.value) != values[control.name]:
                 widget.value = values[control.name]
             if control.when:
                 picker, option = control.when
                 widget.layout.display = "flex" if values[picker] == option else "none"
 
     def reset(self) -> None:
-        """Put everything back as it began."""
+        """Return to the first state."""
         self.state = self.first
         self.step()
 
@@ -130,6 +132,6 @@ class LabWidget(widgets.VBox):  # type: ignore[misc]
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """Offer the widget, a picture for viewers without widgets, and data for the built page."""
-        still = page_data(self.lab, self.state, self.scene)
-        data = {"image/png": still["picture"], LAB_MIME_TYPE: still}
+        static = page_data(self.lab, self.state, self.scene)
+        data = {"image/png": static["picture"], LAB_MIME_TYPE: static}
         return super()._repr_mimebundle_(**kwargs) | data, {"image/png": {"width": WIDTH}}

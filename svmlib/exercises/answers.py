@@ -16,14 +16,14 @@ from .base import Answer
 from .code import Code
 from .finding import all_checks
 
-Piece = Callable[..., Any]
+Function = Callable[..., Any]
 
 passed: dict[str, Answer] = {}  # the answers that `check` has accepted since Python started
 saved_in_page: dict[str, str] = {}  # the code that the reader's browser has saved
 
 
 class Parts(SimpleNamespace):
-    """The pieces of an SVM, as attributes."""
+    """The functions of the reusable exercises, as attributes."""
 
     def __repr__(self) -> str:
         return "<the functions of the earlier exercises>"
@@ -38,12 +38,12 @@ def part_checks() -> list[Code]:
 
 
 def borrowed_parts() -> Parts:
-    """Return svmlib's version of each piece."""
+    """Return svmlib's version of each function."""
     return Parts(**{check.function: on_copies(check.right) for check in part_checks()})
 
 
 def my_answers() -> Parts:
-    """Return your own functions, and say which they are. svmlib stands in for any not yet right.
+    """Return your own functions, and say which they are. svmlib supplies any not yet right.
 
     In the book they are the answers that your browser has saved. In a notebook they come from
     the chapters' notebooks in the same folder, as you last saved them.
@@ -54,7 +54,7 @@ def my_answers() -> Parts:
         answers = (run(code) for name, code in saved if name == check.name)
         for answer in (passed.get(check.name, {}), *answers):
             if check.judge(answer, check.book).share == 1:
-                setattr(parts, check.function, fitted(answer[check.function], check))
+                setattr(parts, check.function, with_library_types(answer[check.function], check))
                 own.append(check.function)
                 break
     print(textwrap.fill(f"Yours: {', '.join(own) or 'none yet'}"))
@@ -63,34 +63,36 @@ def my_answers() -> Parts:
     return parts
 
 
-def on_copies(function: Piece) -> Piece:
-    """Hand a piece its arrays as its check did: as floats, and as copies that it may overwrite."""
+def on_copies(function: Function) -> Function:
+    """Wrap a function so that it gets arrays as in its check: float copies that it may change."""
 
-    def spare(value: object) -> object:
+    def float_copy(value: object) -> object:
         return np.array(value, dtype=float) if isinstance(value, np.ndarray | list) else value
 
     @functools.wraps(function)
-    def piece(*args: Any, **kwargs: Any) -> Any:
-        return function(*map(spare, args), **{name: spare(v) for name, v in kwargs.items()})
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        return function(
+            *map(float_copy, args), **{name: float_copy(v) for name, v in kwargs.items()}
+        )
 
-    return piece
+    return wrapper
 
 
-def fitted(function: Piece, check: Code) -> Piece:
-    """Make a reader's piece fit the others, though its check let it return lists."""
+def with_library_types(function: Function, check: Code) -> Function:
+    """Wrap a reader's function so that it returns svmlib's types. Its check also allowed lists."""
     pattern = check.right(*next(check.cases(np.random.default_rng(0))).values())
 
     @functools.wraps(function)
-    def piece(*args: Any, **kwargs: Any) -> Any:
-        return like(pattern, function(*args, **kwargs))
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        return convert_like(pattern, function(*args, **kwargs))
 
-    return on_copies(piece)
+    return on_copies(wrapper)
 
 
-def like(pattern: Any, result: Any) -> Any:
-    """Return a result in the types of svmlib's: tuples, arrays, ints and floats."""
+def convert_like(pattern: Any, result: Any) -> Any:
+    """Convert a result to the types in a pattern: tuples, arrays, ints and floats."""
     if isinstance(pattern, tuple):
-        return tuple(like(*pair) for pair in zip(pattern, result, strict=True))
+        return tuple(convert_like(*pair) for pair in zip(pattern, result, strict=True))
     result = np.asarray(list(result) if isinstance(result, set) else result)
     result = result.astype(np.asarray(pattern).dtype, copy=False)
     return result if np.ndim(pattern) else result.item()
@@ -99,14 +101,15 @@ def like(pattern: Any, result: Any) -> Any:
 def in_notebooks(folder: Path) -> Iterator[tuple[str, str]]:
     """Yield the name and the code of each answer cell in a folder's notebooks."""
     for path in sorted(folder.glob("*.ipynb")):
-        with contextlib.suppress(OSError, ValueError, LookupError):  # some other, broken notebook
+        # The folder may hold files that are not valid notebooks.
+        with contextlib.suppress(OSError, ValueError, LookupError):
             for cell in json.loads(path.read_bytes())["cells"]:
                 if name := cell["metadata"].get("svm_answer"):
                     yield name, "".join(cell["source"])
 
 
 def run(code: str) -> dict[str, Any]:
-    """Return what some code defines, as far as it gets."""
+    """Return the names that some code defines before it ends or fails."""
     names: dict[str, Any] = {}
     with contextlib.suppress(Exception), contextlib.redirect_stdout(io.StringIO()):
         exec(code, names)

@@ -59,7 +59,7 @@ def as_python(text: str) -> str:
     text = re.sub(r"(\d*)([¼-¾⅐-⅞])", lambda found: f"({found[1] or 0}+{found[2]})", text)
     text = unicodedata.normalize("NFKC", text).translate(SIGNS).lower().strip()
     text = re.sub(r"√\s*([\d.]+)", r"sqrt(\1)", text).replace("√", "sqrt")
-    text = re.sub(r"(?<=[\d.])\s+(?=[+-]?[\d.])", ",", text)  # 1 −2 3, as NumPy prints it
+    text = re.sub(r"(?<=[\d.])\s+(?=[+-]?[\d.])", ",", text)  # NumPy prints 1 −2 3 without commas.
     return re.sub(r"(?<=[\d)])\s*(?=sqrt|exp|pi|\()", "*", text)
 
 

@@ -1,4 +1,4 @@
-"""What every check does: judge an answer to an exercise, for the numbers that it was set with."""
+"""A check marks an answer to an exercise, for the numbers that the exercise was set with."""
 
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, NamedTuple
@@ -10,7 +10,7 @@ Answer = dict[str, Any]  # a value for each name that the question asks for
 
 
 class Verdict(NamedTuple):
-    """The share of the marks that an answer earns, and what to tell its writer."""
+    """The share of the marks that an answer earns, and the feedback for the student."""
 
     share: float
     message: str
@@ -21,9 +21,9 @@ RIGHT = Verdict(1.0, "✓ Right.")
 
 
 class Check(ABC):
-    """Saved answers and assignments hold `name` and the keys of `asks` and `book`: keep them."""
+    """Saved answers and assignments hold `name` and the keys of `asks` and `book`. Keep them."""
 
-    name: ClassVar[str]  # the exercise's label, less "ex-"
+    name: ClassVar[str]  # the exercise's label, without "ex-"
     asks: ClassVar[dict[str, str]]  # a Python name for each part of the answer, and its meaning
     book: ClassVar[Given] = {}  # the numbers that the book sets
 

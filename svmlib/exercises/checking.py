@@ -1,4 +1,4 @@
-"""What the cells of a notebook or an assignment call."""
+"""The functions that the cells of a notebook or an assignment call."""
 
 from typing import Any
 
@@ -19,10 +19,10 @@ def check(name: str, /, **answer: Any) -> None:
 def check_form(name: str, /, **answer: Any) -> None:
     """In an assignment, print whether an answer can be marked, but not what it will earn."""
     exercise = require(name)
-    format_error = exercise.format_error(answer, exercise.book)
-    if not format_error:
+    error = exercise.format_error(answer, exercise.book)
+    if not error:
         remember(name, answer)
-    print(format_error.message if format_error else "Ready to hand in. It will be marked then.")
+    print(error.message if error else "Ready to hand in. It will be marked then.")
 
 
 def mark(name: str, given: Given, /, **answer: Any) -> float:

@@ -15,7 +15,8 @@ class Option(NamedTuple):
     """Both texts are plain, with no markup."""
 
     text: str
-    why: str  # for a wrong option, the misconception behind it, without giving the right one away
+    # For a wrong option, this names the misconception but does not reveal the right option.
+    why: str
     right: bool = False
 
 
@@ -53,8 +54,8 @@ class Choice(Check):
         return None
 
     def judge(self, answer: Answer, given: Given) -> Verdict:
-        if format_error := self.format_error(answer, given):
-            return format_error
+        if error := self.format_error(answer, given):
+            return error
         _, why, right = self.lettered(given)[letter(answer)]
         return Verdict(1.0, f"✓ Right. {why}") if right else Verdict(0.0, f"✗ {why}")
 

@@ -11,10 +11,16 @@ import numpy as np
 from .base import UNANSWERED, Answer, Check, Given, Verdict, is_blank
 
 Case = dict[str, Any]  # a function's arguments, in order
+CodeSlips = Iterator[tuple[Any, str]]  # (wrong result, feedback) for each usual mistake
+
+
+def arrays(**arguments: Any) -> Case:
+    """Return a test case in which each list has become an array of floats."""
+    return {k: np.array(v, float) if isinstance(v, list) else v for k, v in arguments.items()}
 
 
 def same(got: object, right: object) -> bool:
-    """Compare results, as lists, tuples or arrays alike, to well within rounding."""
+    """Compare two results up to rounding error. Lists, tuples and arrays are treated alike."""
     try:
         if isinstance(right, tuple):
             return all(same(*pair) for pair in zip(got, right, strict=True))  # type: ignore[call-overload]
@@ -25,17 +31,17 @@ def same(got: object, right: object) -> bool:
     return fits and bool(np.allclose(a, b, rtol=1e-6, atol=1e-7))
 
 
-def brief(value: object) -> str:
+def short_repr(value: object) -> str:
     """Show a value as a student would write it."""
     if isinstance(value, tuple | list):
-        items = ", ".join(map(brief, value[:8])) + ", …" * (len(value) > 8)
+        items = ", ".join(map(short_repr, value[:8])) + ", …" * (len(value) > 8)
         return f"[{items}]" if isinstance(value, list) else f"({items})"
     if isinstance(value, np.ndarray) and value.size > 16:
         return f"an array of shape {value.shape}"
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
         if isinstance(value, list):
-            return f"[{', '.join(brief(np.array(item)) for item in value)}]"
+            return f"[{', '.join(short_repr(np.array(item)) for item in value)}]"
     return f"{value:z.7g}" if isinstance(value, float) else repr(value)[:200]
 
 
@@ -51,23 +57,23 @@ class Code(Check):
 
     @abstractmethod
     def cases(self, rng: np.random.Generator) -> Iterator[Case]:
-        """Yield trials: first some small enough to follow by hand, then random ones."""
+        """Yield test cases: first some small enough to follow by hand, then random ones."""
 
     @abstractmethod
     def right(self, *args: Any, **kwargs: Any) -> Any:
         """Return a right result. Ask svmlib for it, so that the solution is written only once."""
 
     @abstractmethod
-    def slips(self, *args: Any, **kwargs: Any) -> Iterator[tuple[Any, str]]:
+    def slips(self, *args: Any, **kwargs: Any) -> CodeSlips:
         """Yield the usual mistakes, each as (the result that it leads to, what to say)."""
 
     def objection(self, got: Any, *args: Any, **kwargs: Any) -> str:
-        """Say what is wrong with a result, or "". Replace this where many results are right."""
+        """Say what is wrong with a result, or return "". Extend this if several are right."""
         right = self.right(*args)
         if same(got, right):
             return ""
         reasons = (reason for wrong, reason in self.slips(*args) if same(got, wrong))
-        return f"It should return {brief(right)}.\n{next(reasons, '')}".strip()
+        return f"It should return {short_repr(right)}.\n{next(reasons, '')}".strip()
 
     def key(self, given: Given) -> Answer:
         return {self.function: self.right}
@@ -76,7 +82,7 @@ class Code(Check):
         return {"seed": int(rng.integers(1, 2**31))}
 
     def format_error(self, answer: Answer, given: Given) -> Verdict | None:
-        """The book's own trials are public, so an assignment may show how they go."""
+        """Run the book's own cases. They are public, so an assignment may show how they went."""
         verdict = self.judge(answer, self.book)
         return None if verdict.share else verdict
 
@@ -93,11 +99,13 @@ class Code(Check):
             except NotImplementedError:
                 return UNANSWERED
             except Exception as error:
-                fault = f"it raised {failure(error)}"
+                fault = f"it raised {describe_error(error)}"
             else:
                 if not (fault := self.fault(got, case)):
                     continue
-            arguments = "".join(f"\n    {name} = {brief(value)}" for name, value in case.items())
+            arguments = "".join(
+                f"\n    {name} = {short_repr(value)}" for name, value in case.items()
+            )
             return Verdict(0.0, f"✗ Given{arguments}\n{fault}")
         return Verdict(1.0, f"✓ Right, in all {len(cases)} trials.")
 
@@ -109,10 +117,10 @@ class Code(Check):
                 objection = self.objection(got, *case.values())
         except (TypeError, ValueError, LookupError):
             objection = "That is not the form of result that the exercise asks for."
-        return objection and f"it returned {brief(got)}.\n{objection}"
+        return objection and f"it returned {short_repr(got)}.\n{objection}"
 
 
-def failure(error: Exception) -> str:
+def describe_error(error: Exception) -> str:
     """Name an error, and the line of the student's function at which it arose."""
     inside = traceback.extract_tb(error.__traceback__)[1:2]
     where = "".join(f"\nat line {frame.lineno}: {frame.line}" for frame in inside)

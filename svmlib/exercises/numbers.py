@@ -11,10 +11,12 @@ from ..maths.arrays import Array
 from .arithmetic import read_numbers
 from .base import RIGHT, UNANSWERED, Answer, Check, Given, Verdict, is_blank
 
-ROUGHLY = 0.0105  # the relative error that rounding may cost: 0.33 passes for 1/3
+Slips = Iterator[tuple[str, Any, str]]  # (part, wrong value, feedback) for each usual mistake
+
+RELATIVE_TOLERANCE = 0.0105  # This allows for rounding by hand: 0.33 passes for 1/3.
 
 
-def agree(value: ArrayLike, right: ArrayLike, within: float = ROUGHLY) -> bool:
+def agree(value: ArrayLike, right: ArrayLike, within: float = RELATIVE_TOLERANCE) -> bool:
     """Compare numbers as worked by hand. Where `right` holds ints, they are counts, and exact."""
     within = 0 if np.asarray(right).dtype.kind in "iu" else within
     a, b = np.ravel(value), np.ravel(right)
@@ -31,11 +33,11 @@ class Numbers(Check):
         """Compute a right answer."""
 
     @abstractmethod
-    def slips(self, *args: Any, **given: Any) -> Iterator[tuple[str, Any, str]]:
+    def slips(self, *args: Any, **given: Any) -> Slips:
         """Yield the usual mistakes, each as (part, the value that it leads to, what to say)."""
 
     def objection(self, part: str, value: Array, *args: Any, **given: Any) -> str:
-        """Say what is wrong with one part, or "". Extend this where many answers are right."""
+        """Say what is wrong with one part, or return "". Extend this if many answers are right."""
         order = np.sort if part in self.unordered else np.ravel
         right = self.right(**given)[part]
         if agree(order(value), order(right)):
@@ -54,12 +56,12 @@ class Numbers(Check):
         """Prefer numbers for which neither the book's answer nor a usual mistake earns marks."""
         copied = self.key(self.book)
 
-        def unearned(given: Given) -> tuple[float, int]:
+        def undeserved_marks(given: Given) -> tuple[float, int]:
             slips = [(part, read_numbers(value)) for part, value, _ in self.slips(**given)]
             lucky = sum(not self.objection(*slip, **given) for slip in slips)
             return self.judge(copied, given).share, lucky
 
-        return min((self.vary(rng) for _ in range(8)), key=unearned)
+        return min((self.vary(rng) for _ in range(8)), key=undeserved_marks)
 
     def read(self, part: str, value: object, given: Given) -> Array:
         """Return one part of an answer as numbers, or raise a ValueError that says why not."""

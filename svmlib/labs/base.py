@@ -1,4 +1,4 @@
-"""What every lab does: update(state, event) -> (state, scene), all of it JSON.
+"""A lab is a function update(state, event) -> (state, scene), and all four are JSON.
 
 An event is a dictionary with any of these entries.
 
@@ -11,7 +11,7 @@ An event is a dictionary with any of these entries.
     "press": name           a button is pressed
     "choose": {name: value} one of the scene's choices has a new value
     "file": {name, base64}  the reader gives a table to a scene that takes files
-    "more": true            the last scene had work left, and now is the time for a slice of it
+    "more": true            the last scene had work left, and the lab should do the next part
     "link": true            the scene should carry a link to this state
     "open": link            the state should be the one in this link
 """
@@ -26,9 +26,12 @@ from .scene import Scene
 State = dict[str, Any]
 Event = dict[str, Any]
 
+# An event's entries are handled in this order, each by the method `on_…` if the lab has it.
+EVENTS = ("set", "grab", "move", "tap", "click", "turn", "press", "choose", "file", "more")
+
 
 class Lab(ABC):
-    """A subclass declares its controls, answers the events that it invites, and draws its state.
+    """A subclass declares its controls, handles events in `on_…` methods, and draws its state.
 
     No method changes the state that it is given: each returns a new one.
     """
@@ -38,7 +41,8 @@ class Lab(ABC):
     caption: ClassVar[str]  # describes the first picture, for a reader who cannot run the lab
     hint: ClassVar[str]  # says what to do with it
     controls: ClassVar[tuple[Control, ...]] = ()
-    # Sliders whose frame does not depend on the path taken, so that a page may ask for it early.
+    # While the reader holds one of these sliders, the page computes the nearby frames in advance.
+    # List only sliders whose frame does not depend on the values that they had before.
     prefetch: ClassVar[tuple[str, ...]] = ()
 
     def begin(self, *args: Any, **kwargs: Any) -> State:
@@ -48,16 +52,16 @@ class Lab(ABC):
         return {"controls": {control.name: control.value for control in self.controls}}
 
     def controls_for(self, state: State) -> tuple[Control, ...]:
-        """Return the controls that make sense for a lab that began in this state."""
+        """Return the controls that apply to a lab that began in this state."""
         return self.controls
 
     def fit(self, state: State) -> Any:
-        """Return the model on show in this state."""
+        """Return the model that this state shows."""
         raise AttributeError(f"The {self.name} lab fits no model.")
 
     @abstractmethod
     def show(self, state: State) -> tuple[State, Scene]:
-        """Draw a state. Return it too, with anything worth remembering for the next frame."""
+        """Return the state, with anything that the next frame needs added, and its scene."""
 
     def update(self, state: State, *events: Event) -> tuple[State, Scene]:
         """Apply the events in order, and draw only the last frame."""
@@ -74,31 +78,20 @@ class Lab(ABC):
 
     def apply(self, state: State, event: Event) -> State:
         """Return the state after one event."""
-        for kind in (
-            "set",
-            "grab",
-            "move",
-            "tap",
-            "click",
-            "turn",
-            "press",
-            "choose",
-            "file",
-            "more",
-        ):
-            if kind in event:
-                state = getattr(self, f"on_{kind}", ignore)(state, event[kind])
+        for kind in EVENTS:
+            if kind in event and (handler := getattr(self, f"on_{kind}", None)):
+                state = handler(state, event[kind])
         return state
 
     def on_set(self, state: State, values: dict[str, Any]) -> State:
         return state | {"controls": state["controls"] | values}
 
     def save(self, state: State) -> Saved:
-        """Return what a link must hold. Links outlive releases: add entries, never change one."""
-        return {"controls": state["controls"]}
+        """Return what a link must hold. Readers keep links, so add entries but never change one."""
+        return {"controls": {c.name: state["controls"][c.name] for c in self.controls_for(state)}}
 
     def restore(self, first: State, saved: Saved) -> State:
-        """Undo `save`, trusting nothing: take each entry through a check from links.py."""
+        """Reverse `save`. A link can hold anything, so validate each entry as links.py does."""
         values = check_controls(saved["controls"], self.controls_for(first))
         return first | {"controls": first["controls"] | values}
 
@@ -111,7 +104,3 @@ class Lab(ABC):
         except (ValueError, TypeError, LookupError, ArithmeticError):
             cause = "is damaged"
         return first, f"The link that opened this lab {cause}, so it starts as usual."
-
-
-def ignore(state: State, value: Any) -> State:
-    return state

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-When = tuple[str, str] | None  # (picker, option): show the control only while that is chosen
+# With (picker, option), a control is shown only while that option is chosen.
+When = tuple[str, str] | None
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Slider:
     when: When = None
 
     def stops(self) -> list[float]:
-        """The values that the slider passes through, rounded to ones that read well."""
+        """Return the values that the slider can take, rounded so that they are easy to read."""
         low, high = map(math.log10, (self.low, self.high)) if self.log else (self.low, self.high)
         marks = np.linspace(low, high, round((high - low) / self.step) + 1)
         values = [float(f"{10**m:.2g}" if self.log else f"{round(m, 9):.6g}") for m in marks]

@@ -1,6 +1,6 @@
-"""A model's scores on a grid, quickly enough for a slider.
+"""Compute a model's scores on a grid, quickly enough to follow a slider.
 
-Asking the model about every node costs (nodes × support vectors) kernel values, which is far
+Evaluating the model at every node costs (nodes × support vectors) kernel values, which is far
 more than the fit itself. The usual kernels have structure that gives the same numbers for less.
 """
 
@@ -35,8 +35,9 @@ def scores_on_grid(model: Fit, window: Window) -> Array:
     """Return f on an even grid over the window, bottom row first."""
     kernel = model.kernel
     if isinstance(kernel, Gaussian):
-        # exp(−(u² + v²)) = exp(−u²) exp(−v²), so the rows and the columns can be done apart.
-        size = int(np.clip(2.5 * window.span / kernel.sigma, 80, 220))  # several nodes to a bump
+        # exp(−(u² + v²)) = exp(−u²) exp(−v²), so rows and columns can be computed separately.
+        # A narrow kernel needs a finer grid.
+        size = int(np.clip(2.5 * window.span / kernel.sigma, 80, 220))
         xs, ys = grid_lines(window, np.linspace(-1, 1, size))
         Z, beta = model.X[model.support], model.beta[model.support]
         across, up = kernel(xs[:, None], Z[:, :1]), kernel(ys[:, None], Z[:, 1:])
@@ -44,7 +45,7 @@ def scores_on_grid(model: Fit, window: Window) -> Array:
     if isinstance(kernel, Linear | Polynomial):
         # f is a polynomial of degree d along each axis, so (d + 1)² values determine it.
         d = int(kernel.degree) if isinstance(kernel, Polynomial) else 1
-        nodes = chebpts1(d + 1)  # the spacing that interpolates with the least rounding
-        spread = chebvander(np.linspace(-1, 1, 120), d) @ np.linalg.inv(chebvander(nodes, d))
-        return spread @ sample(model.decision, *grid_lines(window, nodes)) @ spread.T
+        nodes = chebpts1(d + 1)  # Chebyshev nodes keep the interpolation well conditioned.
+        interpolation = chebvander(np.linspace(-1, 1, 120), d) @ np.linalg.inv(chebvander(nodes, d))
+        return interpolation @ sample(model.decision, *grid_lines(window, nodes)) @ interpolation.T
     return sample_grid(model.decision, window, 56)

@@ -1,4 +1,4 @@
-"""A lab's state as text for an address, and the checks on whatever comes back.
+"""Encode a lab's state as text for a web address, and validate what is decoded from one.
 
 A link is "1." and then zlib-compressed JSON in URL-safe base64. The 1 is the format's version. It
 holds numbers and the names of options, and never code.
@@ -16,13 +16,17 @@ from ..maths.arrays import Array
 from .controls import Control, Slider
 
 VERSION = 1
-MAX_BYTES = 200_000  # of JSON; the largest playground needs about a tenth of this
+# This limits the decompressed JSON. The largest playground needs a tenth of it.
+MAX_BYTES = 200_000
 
 Saved = dict[str, Any]
 
 
 class DamagedLinkError(ValueError):
-    """Its message completes "The link …"."""
+    """The message completes a sentence that begins "The link"."""
+
+    def __init__(self, cause: str = "is damaged") -> None:
+        super().__init__(cause)
 
 
 def write_link(lab: str, saved: Saved) -> str:
@@ -37,15 +41,16 @@ def read_link(lab: str, link: str) -> Saved:
     try:
         unzip = zlib.decompressobj()
         saved = json.loads(unzip.decompress(base64.urlsafe_b64decode(body + "=="), MAX_BYTES))
-        if version == str(VERSION) and unzip.eof and saved["lab"] == lab:  # eof: the checksum held
+        # At the end of the stream, zlib has verified its checksum.
+        if version == str(VERSION) and unzip.eof and saved["lab"] == lab:
             return saved
     except (ValueError, TypeError, KeyError, RecursionError, zlib.error):
         pass
-    raise DamagedLinkError("is damaged")
+    raise DamagedLinkError
 
 
 def check_controls(values: Any, controls: Sequence[Control]) -> dict[str, Any]:
-    """Return the values as their controls offer them. A slider takes its nearest stop."""
+    """Validate values for these controls. A slider's value is moved to its nearest stop."""
     named = {control.name: control for control in controls}
     checked: dict[str, Any] = {}
     for name, value in dict(values).items():
@@ -65,7 +70,7 @@ def check_numbers(values: Any, shape: tuple[int, ...], low: Any, high: Any) -> A
     if numbers.shape != numbers.reshape(shape).shape or not np.all(
         (numbers >= low) & (numbers <= high)
     ):
-        raise DamagedLinkError("is damaged")
+        raise DamagedLinkError
     return numbers
 
 
@@ -73,5 +78,5 @@ def check_choices(values: Any, shape: tuple[int, ...], choices: Sequence[int]) -
     """Return a whole number or nested lists of them, each one of the choices."""
     numbers = check_numbers(values, shape, -np.inf, np.inf)
     if not np.isin(numbers, choices).all():
-        raise DamagedLinkError("is damaged")
+        raise DamagedLinkError
     return numbers.astype(int).tolist()

@@ -87,7 +87,7 @@ def curve(
 
 
 def text(xy: ArrayLike, words: str, colour: str = "ink", offset: tuple[int, int] = (0, 24)) -> Mark:
-    """A few words, centred `offset` pixels to the right of a point and above it."""
+    """Text, centred `offset` pixels to the right of a point and above it."""
     at = np.ravel(xy).tolist()
     return {"mark": "text", "xy": at, "text": words, "colour": colour, "offset": list(offset)}
 
@@ -116,8 +116,8 @@ def field(
         "shape": list(f.shape),
         "values": pack(f),
         "colours": list(colours),
-        # The |f| that gets the deepest shade: 1, or less where f would be too faint to see.
-        "deepest": float(np.clip(np.abs(f).max(), 1e-6, 1)),
+        # The shade is strongest from this |f| on. It is below 1 if f would be too faint to see.
+        "full_shade": float(np.clip(np.abs(f).max(), 1e-6, 1)),
         "contours": list(contours or (BOUNDARY, MARGIN_LINES)),
     }
 

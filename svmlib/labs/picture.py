@@ -1,4 +1,4 @@
-"""How the book pictures a classifier: the marks and read-outs that labs and figures share."""
+"""The marks and read-outs with which labs and figures show a classifier."""
 
 from collections.abc import Callable, Sequence
 
@@ -16,7 +16,8 @@ from .scene import Part, Scene, Window, panel, readout, tips, window_around
 
 AXES = ("x₁", "x₂")
 SIGNS = ("−1", "+1")
-LOOKS = ((-1, "negative", "circle"), (1, "positive", "square"))  # shape too, not colour alone
+# The shapes differ too, for readers who cannot tell the colours apart.
+CLASS_STYLES = ((-1, "negative", "circle"), (1, "positive", "square"))
 
 
 def class_names(classes: Array) -> list[str]:
@@ -30,7 +31,7 @@ def class_names(classes: Array) -> list[str]:
 
 
 def marker_radius(n: int) -> float:
-    """Shrink the markers as the picture fills up."""
+    """Return the radius of the markers, which is smaller when there are many."""
     return 5.0 if n <= 60 else 3.5
 
 
@@ -41,28 +42,30 @@ def class_marks(
     radius: ArrayLike = 5.0,
     fill: float = 1.0,
 ) -> list[Mark]:
-    """The points of each class, in its own colour and shape. Unnamed, they skip the legend."""
+    """Draw each class in its own colour and shape. Without names, they are not in the legend."""
     radii = np.full(len(y), radius)
     return [
         points(X[y == sign], colour, shape, radii[y == sign], fill, label)
-        for (sign, colour, shape), label in zip(LOOKS, names or ("", ""), strict=True)
+        for (sign, colour, shape), label in zip(CLASS_STYLES, names or ("", ""), strict=True)
     ]
 
 
 def kind_marks(model: Model, names: Sequence[str], radius: ArrayLike | None = None) -> list[Mark]:
-    """The training points by kind: pale at α = 0, solid above, and ringed while α is free."""
+    """Draw the training points: pale if α = 0, solid if α > 0, and with a ring if α is free."""
     X, y, kinds = model.X, model.y, point_kinds(model.alpha, model.C)
     radii = np.full(len(y), marker_radius(len(y)) if radius is None else radius)
     zero, free, soft = kinds == "zero", kinds == "free", np.isfinite(model.C)
     ring = "0 < α < C" if soft else "α > 0"
-    tone, room = (
-        ("ink", 3) if free.sum() <= 50 else ("faint", 1.2)
-    )  # a crowd would hide the boundary
+    # Many strong rings would hide the boundary.
+    ring_colour, gap = ("ink", 3) if free.sum() <= 50 else ("faint", 1.2)
     return [
         *class_marks(X[zero], y[zero], None, radii[zero], fill=0.15),
         *class_marks(X[~zero], y[~zero], names, radii[~zero]),
-        points([], "muted", fill=0.15, label="pale: α = 0"),  # empty marks explain the legend
-        points(X[free], tone, radius=radii[free] * 1.25 + room, fill=0, label=f"ringed: {ring}"),
+        # A mark with no points appears only in the legend.
+        points([], "muted", fill=0.15, label="pale: α = 0"),
+        points(
+            X[free], ring_colour, radius=radii[free] * 1.25 + gap, fill=0, label=f"ringed: {ring}"
+        ),
         *([points([], "muted", label="solid, no ring: α = C")] if soft else []),
     ]
 
@@ -78,7 +81,7 @@ def slack_marks(model: Model) -> list[Mark]:
 
 
 def model_marks(model: Model, window: Window, names: Sequence[str]) -> list[Mark]:
-    """The shaded scores, boundary and margin lines, the slacks, and the points by kind."""
+    """Draw the shaded scores, the boundary and margin lines, the slacks, and the points."""
     return [field(scores_on_grid(model, window)), *slack_marks(model), *kind_marks(model, names)]
 
 
@@ -88,7 +91,7 @@ def gap_readout(certificate: Certificate) -> Part:
 
 
 def model_readouts(model: Model, f: Array) -> list[Part]:
-    """The numbers that sum up a fit whose scores on its training points are f."""
+    """Return the read-outs that summarise a fit whose scores on its training points are f."""
     n, convex = len(f), model.certificate.convex
     where = "" if isinstance(model.kernel, Linear) else " in feature space"
     readouts = [
@@ -102,12 +105,12 @@ def model_readouts(model: Model, f: Array) -> list[Part]:
 
 
 def model_tips(model: Model, f: Array) -> Part:
-    """Each training point's α, ξ and score."""
+    """Return each training point's α, ξ and score, to show under the pointer."""
     return tips(model.X, {"α": model.alpha, "ξ": slacks(model.y, f).round(6), "f(x)": f})
 
 
-def remark(model: Model, f: Array, window: Window) -> str:
-    """What a reader might otherwise take for a fault in the picture."""
+def fit_notice(model: Model, f: Array, window: Window) -> str:
+    """Explain anything that a reader might mistake for an error in the picture, or return ""."""
     if isinstance(model.kernel, Gaussian) and model.kernel.sigma < window.span / 200:
         return "σ is tiny beside these features, so f is too spiky to draw. Scale them."
     if not model.certificate.convex:
@@ -136,14 +139,14 @@ def window_for(X: Array, window: Sequence[float] | None) -> Window:
 def labelled_marks(
     X: Array, y: ArrayLike, names: Sequence[str] | None = None, fill: float = 1.0
 ) -> list[Mark]:
-    """Points with any two labels, or with only one of −1 and +1."""
+    """Draw points that have any two labels, or only one of the labels −1 and +1."""
     labels = as_labels(y, len(X))
     classes, signs = (np.array([-1, 1]), labels) if set(labels) <= {-1, 1} else as_signs(labels)
     return class_marks(X, signs, names or class_names(classes), marker_radius(len(X)), fill)
 
 
 def model_scene(model: Model, window: Sequence[float] | None) -> Scene:
-    """A model, as the labs picture it."""
+    """Return a scene that shows a model as the labs do."""
     limits, f = window_for(model.X, window), model.decision(model.X)
     marks = model_marks(model, limits, class_names(model.classes))
     return Scene([panel(limits, marks, AXES, tips=model_tips(model, f))])
@@ -155,7 +158,7 @@ def points_scene(
     f: Callable[[Array], Array] | None,
     window: Sequence[float] | None,
 ) -> Scene:
-    """Labelled points, over the scores that any function gives."""
+    """Return a scene of labelled points, over the scores that any function gives."""
     if y is None:
         raise ValueError("A scene needs a model, or points X with their labels y.")
     X = as_points(X)

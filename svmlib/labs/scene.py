@@ -9,14 +9,12 @@ from numpy.typing import ArrayLike
 from ..maths.arrays import Array
 from .marks import Mark, pack
 
-Part = dict[
-    str, Any
-]  # a panel, handle, read-out, button or choice, as the functions below make them
+Part = dict[str, Any]  # a panel, handle, read-out, button or choice
 Ticks = Sequence[tuple[float, str]] | None
 
 
 class Window(NamedTuple):
-    """The part of the plane on show."""
+    """The part of the plane that a panel shows."""
 
     left: float
     right: float
@@ -35,12 +33,12 @@ class Window(NamedTuple):
 
 
 def window_around(X: Array) -> Window:
-    """Frame the points: with equal scales, unless that would squash one feature to a sliver."""
+    """Return a window around the points, with equal scales unless their ranges differ greatly."""
     low, high = X.min(axis=0), X.max(axis=0)
-    middle, reach = (low + high) / 2, 0.58 * (high - low)
-    if reach.max() <= 5 * reach.min() or reach.min() == 0:
-        reach[:] = reach.max() or 1
-    (left, bottom), (right, top) = (middle - reach).tolist(), (middle + reach).tolist()
+    middle, half = (low + high) / 2, 0.58 * (high - low)
+    if half.max() <= 5 * half.min() or half.min() == 0:
+        half[:] = half.max() or 1
+    (left, bottom), (right, top) = (middle - half).tolist(), (middle + half).tolist()
     return Window(left, right, bottom, top)
 
 
@@ -48,8 +46,9 @@ class Scene(dict[str, Any]):
     """One frame. It is a plain dictionary, with a type of its own so that a notebook draws it.
 
     `working` holds lines of arithmetic to show. `copy` is text for the reader's clipboard.
-    With `more`, the lab has work left, and the view asks for it whenever the reader lets it.
-    `choices` are controls whose options depend on the state. `takes_files` invites a table.
+    With `more`, the lab has work left, and the view asks for it when no event is waiting.
+    `choices` are controls whose options depend on the state. With `takes_files`, the reader can
+    open a table.
     """
 
     def __init__(

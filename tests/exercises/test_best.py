@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from answering import exercise, judge, mutated
+from answering import exercise, judge, mutated, numbers_in, settings
 
 from svmlib import train
 from svmlib.labs import LABS
@@ -26,11 +26,6 @@ def best_bias(w, X, y):
     return b, rooms.min()
 """,
 ]
-
-
-def variations(name):
-    check = exercise(name).check
-    return [check.book, *(check.vary(np.random.default_rng(seed)) for seed in range(30))]
 
 
 def lab_with(ends):
@@ -65,7 +60,7 @@ def test_a_wrong_band_is_explained(answer, reason):
 
 def test_every_band_can_be_found_by_eye():
     check = exercise("best-line-eye").check
-    for given in variations("best-line-eye"):
+    for given in settings("best-line-eye"):
         across, key = np.array(given["X"] + given["new"])[:, 0], check.key(given)
         edge, far = across[:3].max(), across[3:5].min()
         assert key["width"] == far - edge > key["after"] == across[3:].min() - edge
@@ -74,13 +69,13 @@ def test_every_band_can_be_found_by_eye():
 
 def test_the_bias_always_has_to_rise():
     check = exercise("best-line-scores").check
-    assert all(check.key(given)["bias"] > given["b"] for given in variations("best-line-scores"))
+    assert all(check.key(given)["bias"] > given["b"] for given in settings("best-line-scores"))
 
 
 def test_only_the_short_move_is_promised():
-    for given in variations("best-line-promise"):
+    for given in settings("best-line-promise"):
         options = exercise("best-line-promise").check.options(**given)
-        far, near, both, _ = (next(int(t) for t in o.text.split() if t.isdigit()) for o in options)
+        far, near, both, _ = (numbers_in(o.text)[0] for o in options)
         assert near < given["width"] / 2 < min(far, np.hypot(both, both))
 
 
@@ -93,7 +88,8 @@ def test_points_on_the_correct_side_may_narrow_the_band():
 
 def test_the_lab_bears_out_the_three_other_pegs():
     ends = np.array([[-0.9, 1.5], [0.65, -1.5]])
-    assert "$(-0.9, 1.5)$ and $(0.65, -1.5)$" in exercise("best-line-pegs").statement
+    stated = numbers_in(exercise("best-line-pegs").statement)
+    assert ends.ravel().tolist() in [stated[k : k + 4] for k in range(len(stated))]
     share, ringed = lab_with(ends)
     assert ringed == [-1, 1, 1] and share == pytest.approx(90, abs=2)
     for step in (0.05, 0.1):

@@ -2,15 +2,10 @@
 
 import numpy as np
 import pytest
-from answering import exercise, judge, mutated
+from answering import exercise, judge, mutated, numbers_in, settings
 
 from svmlib import train
 from svmlib.labs import LABS
-
-
-def settings(name):
-    check = exercise(name).check
-    return [check.book, *(check.vary(np.random.default_rng(seed)) for seed in range(40))]
 
 
 def test_loops_and_lists_pass():
@@ -70,7 +65,7 @@ def test_the_claimed_width_is_that_of_an_optimum_with_this_floor():
     check = exercise("duality-claims").check
     for given in settings("duality-claims"):
         claim = check.lettered(given)[check.key(given)["choice"]].text
-        width = float(claim.split()[-1].rstrip("."))
+        (width,) = numbers_in(claim)
         assert train([0, width], [-1, 1], np.inf).certificate.dual == pytest.approx(given["W"])
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from answering import exercise, judge, mutated
+from answering import exercise, judge, mutated, numbers_in
 
 from svmlib import Gaussian, Polynomial, train
 from svmlib.data import moons
@@ -46,8 +46,7 @@ def test_only_even_degrees_do_well_in_the_lab_until_there_is_an_offset():
 
 def test_only_the_right_option_has_a_negative_eigenvalue():
     for option in exercise("kernels-impossible").check.options():
-        words = option.text.replace("−", "-").split(" = ")[1:]
-        xx, zz, xz = (int(word.split()[0].rstrip(",")) for word in words)
+        xx, zz, xz = numbers_in(option.text)
         assert (np.linalg.eigvalsh([[xx, xz], [xz, zz]]).min() < -1e-9) == option.right
 
 

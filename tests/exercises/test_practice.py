@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from answering import exercise, judge, mutated
+from answering import exercise, judge, mutated, settings
 from playing import play, shown
 from sklearn import metrics
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
@@ -11,11 +11,6 @@ from sklearn.preprocessing import StandardScaler
 
 from svmlib import SVC, slacks, train
 from svmlib.labs import LABS
-
-
-def settings(name):
-    check = exercise(name).check
-    return [check.book, *(check.vary(np.random.default_rng(seed)) for seed in range(12))]
 
 
 def test_scikit_learns_roc_curve_passes():
@@ -49,7 +44,7 @@ def test_a_bug_fails_with_its_reason(name, right, wrong, reason):
 
 
 def test_the_report_is_scikit_learns_in_every_setting():
-    for given in settings("practice-report"):
+    for given in settings("practice-report", 12):
         total, faulty, flagged, TP = given.values()
         rows = np.arange(total)
         truth, flags = rows < faulty, (rows >= faulty - TP) & (rows < faulty - TP + flagged)
@@ -59,7 +54,7 @@ def test_the_report_is_scikit_learns_in_every_setting():
 
 
 def test_the_caps_and_the_limit_on_slack_hold_in_real_fits():
-    for given in settings("practice-weights")[:4]:
+    for given in settings("practice-weights", 12)[:4]:
         y = np.repeat([1, -1], [given["positives"], given["negatives"]])
         X = np.random.default_rng(0).normal(size=(len(y), 2)) + 0.7 * y[:, None]
         key, C = exercise("practice-weights").check.key(given), given["C"]

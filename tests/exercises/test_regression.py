@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from answering import defined_by, exercise, judge, mutated
+from answering import defined_by, exercise, judge, mutated, settings
 from playing import play, shown
 
 from svmlib import Gaussian
@@ -11,11 +11,6 @@ from svmlib.maths.fit import fit_problem
 from svmlib.maths.problems import regression
 
 X, t = LABS["regression"].example()
-
-
-def settings(name):
-    check = exercise(name).check
-    return [check.book, *(check.vary(np.random.default_rng(seed)) for seed in range(30))]
 
 
 @pytest.mark.parametrize("order", [1, -1])

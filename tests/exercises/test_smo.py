@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from answering import defined_by, exercise, judge, mutated
+from answering import defined_by, exercise, judge, mutated, settings
 
-from svmlessons.ch05_smo.checks import linear_dual, stepped
+from svmlessons.ch05_smo.checks import after_step, linear_dual
 from svmlib import Dual, most_violating, train
 from svmlib.data import blobs
 from svmlib.exercises.finding import find
@@ -34,11 +34,6 @@ def pair_step(alpha, y, K, E, i, j, C):
     new1 = a1 + y[i] * y[j] * (a2 - new2)
     return [0 if abs(a) < 1e-12 else C if abs(a - C) < 1e-12 else a for a in (new1, new2)]
 """
-
-
-def settings(name, n=40):
-    check = find(name)
-    return [check.book, *(check.vary(np.random.default_rng(seed)) for seed in range(n))]
 
 
 @pytest.mark.parametrize(
@@ -151,7 +146,7 @@ def test_the_chain_is_stuck_short_of_the_optimum():
     for given in settings("smo-chain"):
         x, alpha = map(np.array, find("smo-chain").shown(**given).values())
         dual = linear_dual(x[:, None], [1, 1, -1, -1], 1)
-        assert all(np.allclose(stepped(dual, alpha, k, k + 1), alpha) for k in range(3))
+        assert all(np.allclose(after_step(dual, alpha, k, k + 1), alpha) for k in range(3))
         for pair in (0, 2), (0, 3), (1, 3):  # those that the right option names
-            assert dual.objective(stepped(dual, alpha, *pair)) > 1.001 * dual.objective(alpha)
-        assert dual.objective(stepped(dual, alpha, 0, 3)) > 1.01 * dual.objective(alpha)
+            assert dual.objective(after_step(dual, alpha, *pair)) > 1.001 * dual.objective(alpha)
+        assert dual.objective(after_step(dual, alpha, 0, 3)) > 1.01 * dual.objective(alpha)

@@ -2,16 +2,11 @@
 
 import numpy as np
 import pytest
-from answering import defined_by, exercise, judge, mutated
+from answering import defined_by, exercise, judge, mutated, numbers_in, settings
 
 from svmlib import slacks, train
 from svmlib.data import blobs
 from svmlib.labs import LABS
-
-
-def settings(name):
-    check = exercise(name).check
-    return [check.book, *(check.vary(np.random.default_rng(seed)) for seed in range(30))]
 
 
 @pytest.mark.parametrize("order", [1, -1])
@@ -98,14 +93,15 @@ def test_cheap_slack_gives_every_point_to_the_larger_class():
         y = np.repeat([-1, 1], list(given.values()))
         X = rng.normal(y, 0.2)
         f = train(X, y, 1e-5).decision(X)
-        claim = check.lettered(given)[check.key(given)["choice"]].text.replace("−", "-")
-        assert all(f"tend to {score:+.0f}," in claim for score in f)
+        claim = check.lettered(given)[check.key(given)["choice"]].text
+        assert {round(score) for score in f} == set(numbers_in(claim))
 
 
 def test_the_lab_bears_out_the_stretch():
     lab, check = LABS["soft-margin"], exercise("soft-stretch").check
     width, slack = check.right(0.01).values()
-    assert f"${width:.2f}$, and the total slack is ${slack:.2f}$" in exercise(check.name).statement
+    stated = numbers_in(exercise(check.name).statement)
+    assert stated.index(round(width, 2)) < stated.index(round(slack, 2))
     for given in settings("soft-stretch"):
         assert given["C"] in lab.controls[0].stops()
         scene = lab.update(lab.begin(), {"set": {"C": 0.01}}, {"set": given})[1]

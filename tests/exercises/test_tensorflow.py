@@ -8,7 +8,7 @@ import sys
 
 import numpy as np
 import pytest
-from answering import judge, mutated
+from answering import judge, mutated, settings
 
 from svmlib import train
 from svmlib.exercises.finding import find
@@ -32,11 +32,6 @@ def kernel_subgradient(K, y, beta, b, lam):
     slopes = [(J(v + h) - J(v - h)) / 2e-4 for h in 1e-4 * np.eye(len(v))]
     return slopes[:-1], slopes[-1]
 """
-
-
-def settings(name, n=30):
-    check = find(name)
-    return [check.book, *(check.vary(np.random.default_rng(seed)) for seed in range(n))]
 
 
 def test_the_checks_do_not_import_tensorflow():

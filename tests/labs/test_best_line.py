@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from playing import shown
 from sklearn.svm import SVC
 
 from svmlib import data
@@ -29,10 +30,6 @@ def play(*events, state=None):
 
 def through(p, q):
     return {"move": {"first": list(p), "second": list(q)}}
-
-
-def shown(scene):
-    return {readout["name"]: readout["text"] for readout in scene["readouts"]}
 
 
 def marks(scene):

@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 import pytest
+from playing import enabled, shown
 
 from svmlib import Gaussian, Linear, Polynomial, Sigmoid, data, lab, train
 from svmlib.labs import LABS
@@ -62,14 +63,6 @@ def play(*events, state=FIRST):
 
 def go(name, step):
     return {"set": {"run": name, SLIDERS[name].name: step}}
-
-
-def shown(scene):
-    return {readout["name"]: readout["text"] for readout in scene["readouts"]}
-
-
-def enabled(scene):
-    return {button["name"] for button in scene["buttons"] if button["enabled"]}
 
 
 def test_it_opens_at_the_end_of_the_last_run():

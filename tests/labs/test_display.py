@@ -15,7 +15,7 @@ import pytest
 import svmlib.display
 from svmlib import Gaussian, data, lab, train
 from svmlib.display import COLOURS, plot_line, plot_model, plot_points
-from svmlib.display.static import picture
+from svmlib.display.static import render_png
 from svmlib.display.style import style
 
 
@@ -37,7 +37,7 @@ def test_a_student_passes_their_data_and_reads_the_model_back():
     assert set(mine.model.predict(X)) == {"spam", "ham"}
 
 
-def test_a_notch_of_a_log_slider_is_the_same_value_as_saved_in_page():
+def test_a_notch_of_a_log_slider_is_the_same_value_as_in_the_page():
     widget = lab("kernels")
     widget.controls["C"].value, widget.controls["sigma"].value = 10**0.3, 10**-1.3
     assert (widget.model.C, widget.model.kernel) == (2, Gaussian(0.05))
@@ -110,12 +110,12 @@ def test_chinese_names_have_glyphs():
         pytest.skip("no Chinese font is installed")
     scene = lab("soft-margin", [[0, 0], [1, 1]], ["否", "是"], axes=["密度", "含糖率"]).scene
     assert scene["panels"][0]["axes"] == ["密度", "含糖率"]
-    assert picture(scene)
+    assert render_png(scene)
 
 
 def test_names_with_dollars_are_not_read_as_maths():
     widget = lab("soft-margin", [[0, 0], [1, 1]], ["$_$", "$^$"], axes=["$_$", "$^$"])
-    assert picture(widget.scene)
+    assert render_png(widget.scene)
 
 
 def test_figures_have_equal_scales_unless_the_features_forbid_it():

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from answering import numbers_in
 
 from svmlib.labs import LABS
 from svmlib.labs.links import write_link
@@ -52,19 +53,16 @@ def test_the_curves_are_the_lagrangian_and_its_least_values():
     np.testing.assert_allclose(W, least, atol=1e-9)
 
 
-@pytest.mark.parametrize(
-    ("alpha", "wall", "words"),
-    [
-        (1, 3, "too light"),
-        (5, 3, "too heavy"),
-        (0.1, -2, "too heavy"),
-        (3, 3, "is active, and α* = 3."),
-        (0, -2, "is inactive, and α* = 0."),
-        (0, 0, "does not push"),
-    ],
-)
-def test_the_message_names_the_case(alpha, wall, words):
-    assert words in play(alpha, wall)[1]["message"]
+def test_each_case_has_its_own_message_and_an_optimum_gives_its_multiplier():
+    def message(alpha, wall):
+        return play(alpha, wall)[1]["message"]
+
+    too_small, too_large, optima = message(1, 3), message(5, 3), [(3, 3), (0, -2), (0, 0)]
+    assert too_small == message(0.5, 4) and too_large == message(0.1, -2)
+    assert len({too_small, too_large, *(message(*optimum) for optimum in optima)}) == 5
+    assert "light" in too_small and "heavy" in too_large and "inactive" in message(0, -2)
+    for alpha, wall in optima:
+        assert numbers_in(message(alpha, wall)) == [alpha]
 
 
 def test_stray_events_are_harmless():

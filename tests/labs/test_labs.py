@@ -11,7 +11,7 @@ from playing import SELF_CONTAINED, invited_events, marks, play, shown
 
 from svmlessons.ch06_kernels.kernel_choice import SETS
 from svmlib import Gaussian, Linear, NotSeparableError, Polynomial, Sigmoid, data, lab, train
-from svmlib.display.static import picture
+from svmlib.display.static import render_png
 from svmlib.labs import LABS
 from svmlib.labs.controls import Slider
 from svmlib.labs.grid import grid_lines, sample, scores_on_grid
@@ -37,7 +37,7 @@ def test_every_control_goes_to_both_ends_and_leaves_the_old_state_alone(name):
     for event in invited_events(scene):
         play(name, event, state=first)
     assert json.dumps(first) == before
-    assert picture(scene)
+    assert render_png(scene)
 
 
 def test_tips_give_each_points_alpha_slack_and_score():
@@ -106,7 +106,7 @@ def test_only_support_vectors_move_the_line():
     assert shown(play("support-vectors", {"move": {"0": [0, -0.3]}})[1])["width"] != first
 
 
-def test_a_tangle_says_so_stays_draggable_and_can_be_undone():
+def test_points_that_no_line_separates_say_so_and_can_be_dragged_back():
     state, scene = play("support-vectors", {"move": {"0": [1, 1]}})
     assert "No line separates" in scene["message"]
     assert "chapter 4" in scene["message"]
@@ -136,11 +136,11 @@ def test_at_small_C_the_scores_are_shaded_and_the_lab_says_why_no_margin_shows()
     assert "Every point is inside the margin" in scene["message"]
 
 
-def test_tiny_scores_still_reach_the_deepest_shade():
+def test_tiny_scores_still_reach_the_full_shade():
     (tiny,) = marks(play("kernels", {"set": {"C": 0.01, "sigma": 0.05}})[1], "field")
-    assert tiny["deepest"] == pytest.approx(np.abs(field_values(tiny)).max())
-    assert tiny["deepest"] < 0.1
-    assert marks(play("kernels")[1], "field")[0]["deepest"] == 1
+    assert tiny["full_shade"] == pytest.approx(np.abs(field_values(tiny)).max())
+    assert tiny["full_shade"] < 0.1
+    assert marks(play("kernels")[1], "field")[0]["full_shade"] == 1
 
 
 def test_the_sigmoid_claims_no_optimum():

@@ -14,7 +14,7 @@ from svmlib.labs import LABS
 from svmlib.labs.grid import sample_grid
 from svmlib.labs.links import write_link
 from svmlib.labs.marks import field_values, unpack
-from svmlib.labs.model_lab import DISC
+from svmlib.labs.plane_lab import TOY_WINDOW
 
 LAB = LABS["lift"]
 EDGE_ON = {"press": "edge-on"}
@@ -67,7 +67,7 @@ def test_large_weights_lose_decimals_so_that_w_fits_its_line(data, t):
 def test_the_curve_at_full_lift_is_that_of_the_squared_dot_product(data):
     model = train(*SETS[data], np.inf, Polynomial(2, 0))
     f = field_values(play({"set": {"data": data}})[1]["panels"][1]["marks"][0])
-    np.testing.assert_allclose(f, sample_grid(model.decision, DISC, len(f)), atol=1e-4)
+    np.testing.assert_allclose(f, sample_grid(model.decision, TOY_WINDOW, len(f)), atol=1e-4)
 
 
 @pytest.mark.parametrize("data", SETS)

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from playing import SELF_CONTAINED, invited_events, play, shown
 
+from svmlib.data import blobs
 from svmlib.labs import LABS
 from svmlib.labs.controls import Slider
 from svmlib.labs.links import read_link, write_link
@@ -29,7 +30,6 @@ def wander(name, seed, steps=8):
         events = invited_events(scene)
         for control in LABS[name].controls:
             options = control.stops() if isinstance(control, Slider) else control.options
-            options = [option for option in options if option != "Sigmoid"]  # it has many peaks
             events.append({"set": {control.name: options[rng.integers(len(options))]}})
         state, scene = play(name, events[rng.integers(len(events))], state=state)
     return play(name, {"link": True}, state=state)
@@ -43,6 +43,15 @@ def test_a_link_restores_whatever_the_reader_did(name, seed):
     opened, again = play(name, {"open": scene["link"]}, {"link": True})
     assert read_link(name, again["link"]) == read_link(name, scene["link"])
     assert opened["controls"] == state["controls"]
+    assert steady(again) == steady(scene)
+
+
+@pytest.mark.parametrize("name", ["playground", "soft-margin", "kernels", "tuning"])
+def test_a_link_to_a_lab_on_other_data_keeps_that_data(name):
+    first = LABS[name].begin(*blobs(20))
+    state, scene = play(name, {"set": {"C": 10}, "link": True}, state=first)
+    opened, again = play(name, {"open": scene["link"]}, state=first)
+    assert (opened["X"], opened["controls"]) == (first["X"], state["controls"])
     assert steady(again) == steady(scene)
 
 

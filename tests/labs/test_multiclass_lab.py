@@ -12,7 +12,7 @@ from sklearn.datasets import load_iris
 from sklearn.multiclass import OneVsRestClassifier
 
 from svmlessons.ch09_multiclass.lab_multiclass import SETS
-from svmlessons.ch09_multiclass.panels import LOOKS
+from svmlessons.ch09_multiclass.panels import CLASS_STYLES
 from svmlessons.ch09_multiclass.regions import area, corners, pair_regions, rest_regions
 from svmlib import SVC, lab
 from svmlib.labs import LABS
@@ -30,7 +30,7 @@ def use(*events, state=None):
 
 def painted(panel, places):
     """The class whose colour covers each place, or −1 for blank and −2 for grey."""
-    codes = {colour: p for p, (colour, _) in enumerate(LOOKS)} | {"muted": -2}
+    codes = {colour: p for p, (colour, _) in enumerate(CLASS_STYLES)} | {"muted": -2}
     found, layers = np.full(len(places), -1), np.zeros(len(places))
     for mark in panel["marks"]:
         if mark["mark"] == "curve" and mark["fill"] and mark["xy"]:

@@ -11,7 +11,7 @@ from svmlib.labs import LABS
 from svmlib.labs.grid import sample_grid
 from svmlib.labs.links import write_link
 from svmlib.labs.marks import field_values, unpack
-from svmlib.labs.plane_lab import DISC
+from svmlib.labs.plane_lab import TOY_WINDOW
 
 LAB = LABS["novelty"]
 X = LAB.example()
@@ -27,7 +27,7 @@ def test_what_is_shown_is_scikit_learns_fit(nu, sigma):
     assert numbers["alarms"] == f"{np.mean(theirs.decision_function(held_out()) < -1e-5):.1%}"
     np.testing.assert_allclose(unpack(scene["panels"][0]["tips"]["columns"]["f(x)"]), f, atol=1e-5)
     drawn = field_values(marks(scene, "field")[0])
-    expected = sample_grid(theirs.decision_function, DISC, len(drawn))
+    expected = sample_grid(theirs.decision_function, TOY_WINDOW, len(drawn))
     np.testing.assert_allclose(drawn * expected.max(), expected, rtol=1e-3, atol=1e-4)
 
 
@@ -36,7 +36,7 @@ def test_nu_lies_between_the_two_counts_whatever_the_way_there(sigma):
     state, stops = play("novelty", {"set": {"sigma": sigma}})[0], LAB.controls[0].stops()
     for nu in stops + stops[::-3]:
         state, scene = play("novelty", {"set": {"nu": nu}}, state=state)
-        warm, cold = shown(scene), shown(play("novelty", state=state | {"last": None})[1])
+        warm, cold = shown(scene), shown(play("novelty", state=state | {"warm_start": None})[1])
         assert int(warm["outside"]) <= float(warm["total"]) <= int(warm["support"])
         assert float(warm.pop("gap")) < 1e-9 and float(cold.pop("gap")) < 1e-9
         assert warm == cold, nu

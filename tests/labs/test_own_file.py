@@ -108,6 +108,6 @@ def test_a_link_holds_nothing_of_the_file():
 def test_few_files_are_kept_and_a_forgotten_one_still_shows():
     state, _ = play("playground", given(FRUIT))
     play("playground", *(given(FRUIT, f"{k}.csv") for k in range(6)))
-    assert len(own_file.OPENED) == own_file.KEPT
+    assert len(own_file.OPENED) == own_file.MAX_OPEN_FILES
     after, scene = play("playground", {"choose": {"up": 2}}, state=state)
     assert after["X"] == state["X"] and "open it again" in scene["message"]

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from playing import marks, play, shown
+from playing import enabled, marks, play, shown
 
 from svmlib.labs import LABS
 from svmlib.labs.marks import field_values
@@ -10,10 +10,6 @@ from svmlib.labs.marks import field_values
 
 def points(state):
     return state["X"], state["y"]
-
-
-def enabled(scene):
-    return {button["name"] for button in scene["buttons"] if button["enabled"]}
 
 
 def test_add_relabel_and_delete():

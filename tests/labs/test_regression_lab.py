@@ -55,7 +55,7 @@ def test_a_frame_does_not_depend_on_the_way_there(slider):
     state, stops = None, slider.stops()
     for value in stops + stops[::-1]:
         state, warm = play("regression", {"set": {slider.name: value}}, state=state)
-        _, cold = play("regression", state=state | {"last": None})
+        _, cold = play("regression", state=state | {"warm_start": None})
         for name in ("support", "bound", "error"):
             assert shown(warm)[name] == shown(cold)[name], (value, name)
 
@@ -66,7 +66,7 @@ def test_a_jump_leaves_no_crumbs_of_the_last_fit():
         slider = LAB.controls[rng.choice([0, 0, 1, 2])]
         value = float(rng.choice(slider.stops()))
         state, warm = play("regression", {"set": {slider.name: value}}, state=state)
-        _, cold = play("regression", state=state | {"last": None})
+        _, cold = play("regression", state=state | {"warm_start": None})
         for name in ("support", "bound", "error"):
             assert shown(warm)[name] == shown(cold)[name], state["controls"]
 

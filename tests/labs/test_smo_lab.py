@@ -6,6 +6,7 @@ import re
 
 import numpy as np
 import pytest
+from playing import enabled, shown
 
 from svmlessons.ch05_smo.lab_smo import MAX_STEPS, RULES
 from svmlib import Dual, data, fixed_pairs, most_violating, second_order, smo_steps, train
@@ -31,14 +32,6 @@ def play(*events, state=FIRST):
 
 def taps(*rows):
     return [{"tap": str(row)} for row in rows]
-
-
-def shown(scene):
-    return {readout["name"]: readout["text"] for readout in scene["readouts"]}
-
-
-def enabled(scene):
-    return {button["name"] for button in scene["buttons"] if button["enabled"]}
 
 
 def dual_value(alpha):

@@ -23,7 +23,7 @@ def figures(scene):
 
 
 def finished(state):
-    while tuning_map.unfinished(state["tally"]):
+    while tuning_map.unfinished(state["counts"]):
         state = LAB.apply(state, {"more": True})
     return play("tuning", state=state)
 
@@ -100,7 +100,7 @@ def test_the_map_does_not_depend_on_what_the_reader_did_meanwhile():
     more = [{"more": True}] * 4
     busy = play("tuning", {"set": {"sample": 2}}, *more, {"set": {"sample": 1}}, other, *more)[0]
     busy = play("tuning", {"tap": "2"}, *more, {"tap": "48"}, state=busy)[0]
-    assert finished(busy)[0]["tally"] == finished(play("tuning", other)[0])[0]["tally"]
+    assert finished(busy)[0]["counts"] == finished(play("tuning", other)[0])[0]["counts"]
 
 
 def test_only_new_data_costs_fits_and_a_link_costs_one_cell(fits):

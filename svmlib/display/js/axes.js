@@ -27,14 +27,14 @@ function ticksOf(panel, axis) {
 
 /**
  * Place the plot on a canvas of this width, leaving room for its labels.
- * @param {CanvasRenderingContext2D} ctx @param {Panel} panel @param {number} room
- * @param {number} least the left margin so far, which never shrinks, so that the page holds still
+ * @param {CanvasRenderingContext2D} ctx @param {Panel} panel @param {number} canvasWidth
+ * @param {number} minLeft the left margin so far, which never shrinks, so that the plot does not jump
  */
-export function layOut(ctx, panel, room, least) {
+export function layOut(ctx, panel, canvasWidth, minLeft) {
   const [x0, x1, y0, y1] = panel.window;
   const widest = Math.max(27, ...ticksOf(panel, 1).map(([, words]) => ctx.measureText(words).width));
-  const [left, top] = [panel.axes ? Math.max(least, Math.ceil(widest) + 22) : 4, panel.title ? 24 : 6];
-  const width = room - left - 8;
+  const [left, top] = [panel.axes ? Math.max(minLeft, Math.ceil(widest) + 22) : 4, panel.title ? 24 : 6];
+  const width = canvasWidth - left - 8;
   const height = width * panel.height;
   return {
     left,
@@ -65,15 +65,15 @@ export function drawAxes(pen, panel) {
   ctx.beginPath();
   ctx.rect(left, top, width, height);
   ctx.fillStyle = pen.colour("muted");
-  let taken = -Infinity; // long numbers would run into each other
+  let lastLabelEnd = -Infinity; // A label that would overlap the previous one is skipped.
   for (const [value, words] of ticksOf(panel, 0)) {
     ctx.moveTo(x(value), bottom);
     ctx.lineTo(x(value), bottom + 4);
     const half = ctx.measureText(words).width / 2;
     const at = Math.min(x(value), left + width + 8 - half);
-    if (at - half < taken + 6) continue;
+    if (at - half < lastLabelEnd + 6) continue;
     ctx.fillText(words, at, bottom + 14);
-    taken = at + half;
+    lastLabelEnd = at + half;
   }
   ctx.textAlign = "right";
   for (const [value, words] of ticksOf(panel, 1)) {

@@ -16,11 +16,11 @@ export function contourLines(f, [rows, columns], level) {
       const a = f[k] > level, b = f[k + 1] > level;
       const c = f[k + columns + 1] > level, d = f[k + columns] > level;
       if (a === b && b === c && c === d) continue;
-      // Walk round the cell. A curve comes in where we step up and leaves where we step down.
+      // Go around the cell. A curve enters where f rises through the level, and leaves where it falls.
       const above = [a, b, c, d];
       const edges = [2 * k, 2 * (k + 1) + 1, 2 * (k + columns), 2 * k + 1];
       const middle = (f[k] + f[k + 1] + f[k + columns] + f[k + columns + 1]) / 4;
-      const turn = middle > level ? 3 : 1; // at a saddle, the middle decides which way to join
+      const turn = middle > level ? 3 : 1; // At a saddle, the mean value decides which edges are joined.
       for (let side = 0; side < 4; side++) {
         if (above[side] || !above[(side + 1) % 4]) continue;
         let exit = side;

@@ -2,21 +2,21 @@
 // The bytes go to the lab's own Python, on this machine, and nowhere else.
 import { button, element } from "./dom.js";
 
-const MAX_MEGABYTES = 7; // in base64 this still fits the 10 MiB that Jupyter takes in one message
+const MAX_MEGABYTES = 7; // In base64, this still fits the 10 MiB that Jupyter takes in one message.
 
 export class FileInput {
   /**
    * @param {HTMLElement} zone where a file may be dropped
-   * @param {(event: import("./plot.js").LabEvent) => unknown} send @param {(words: string) => void} tell
+   * @param {(event: import("./plot.js").LabEvent) => unknown} send @param {(words: string) => void} showMessage
    */
-  constructor(zone, send, tell) {
+  constructor(zone, send, showMessage) {
     this.send = send;
-    this.tell = tell;
+    this.showMessage = showMessage;
     const picker = element("input", { type: "file", hidden: "" });
     picker.addEventListener("change", async () => {
       const [file] = picker.files ?? [];
       if (file) await this.open(file, file.name);
-      picker.value = ""; // so that the same file, once mended, can be chosen again
+      picker.value = ""; // This lets the reader choose the same file again after correcting it.
     });
     this.form = element("div", { class: "svm-copied" });
     this.paste = button("Paste cells", () => this.askForCells());
@@ -25,7 +25,7 @@ export class FileInput {
     for (const kind of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
       zone.addEventListener(kind, (event) => {
         if (!event.dataTransfer?.types.includes("Files")) return;
-        event.preventDefault(); // or the browser would leave the page for the file
+        event.preventDefault(); // Otherwise the browser would leave the page to open the file.
         event.stopPropagation();
         zone.classList.toggle("svm-dropping", kind === "dragover");
         const [file] = event.dataTransfer.files;
@@ -50,15 +50,15 @@ export class FileInput {
   /** @param {Blob} blob @param {string} name */
   open(blob, name) {
     if (blob.size > MAX_MEGABYTES * 1e6) {
-      return this.tell(`Cannot read ${name}. It takes ${(blob.size / 1e6).toFixed(1)} MB, and this lab's limit is ` +
+      return this.showMessage(`Cannot read ${name}. It takes ${(blob.size / 1e6).toFixed(1)} MB, and this lab's limit is ` +
         `${MAX_MEGABYTES} MB. Save a sample of its rows, or use svmlib.read_dataset in a notebook.`);
     }
-    this.tell(`Reading ${name}…`);
+    this.showMessage(`Reading ${name}…`);
     return new Promise((onloadend) => {
       const reader = Object.assign(new FileReader(), { onloadend });
       reader.onload = () => this.send({ file: { name, base64: String(reader.result).split(",")[1] ?? "" } });
-      reader.onerror = () => this.tell(`Cannot read ${name}. It may be a folder, or have been moved.`);
-      reader.readAsDataURL(blob.slice()); // a slice has no type, which might hold a comma
+      reader.onerror = () => this.showMessage(`Cannot read ${name}. It may be a folder, or have been moved.`);
+      reader.readAsDataURL(blob.slice()); // A MIME type might hold a comma, and a slice has none.
     });
   }
 }

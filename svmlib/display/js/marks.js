@@ -5,7 +5,7 @@ import { clamp } from "./dom.js";
 /**
  * @typedef {[number, number]} XY
  * @typedef {{levels: number[], colour: string, width: number, dashed: boolean, label: string}} Contour
- * @typedef {{mark: "field", shape: XY, values: string, colours: string[], deepest: number,
+ * @typedef {{mark: "field", shape: XY, values: string, colours: string[], full_shade: number,
  *   contours: Contour[]}} Field
  * @typedef {{mark: "points", xy: XY[], radius: number[], colour: string, shape: string,
  *   fill: number, label: string}} Points
@@ -37,7 +37,7 @@ export function stroke({ ctx, colour }, role, width, dashed = false) {
 }
 
 /** @param {Pen} pen @param {string} role @param {number} opacity */
-function tint({ ctx, colour }, role, opacity) {
+function fillPath({ ctx, colour }, role, opacity) {
   if (!opacity) return;
   Object.assign(ctx, { fillStyle: colour(role), globalAlpha: opacity });
   ctx.fill();
@@ -45,21 +45,21 @@ function tint({ ctx, colour }, role, opacity) {
 }
 
 /** @type {HTMLCanvasElement | undefined} one pixel per node of a grid, to be stretched over a plot */
-let sheet;
+let fieldCanvas;
 
 /** @param {Pen} pen @param {Float32Array} f @param {Field} mark */
-function shade({ ctx, colour, frame }, f, { shape: [rows, columns], deepest, colours }) {
+function shade({ ctx, colour, frame }, f, { shape: [rows, columns], full_shade, colours }) {
   const [below, above] = colours.map((role) => (role ? parseInt(colour(role).slice(1), 16) : -1));
   const image = new ImageData(columns, rows);
   const pixels = new DataView(image.data.buffer);
   for (let k = 0; k < f.length; k++) {
     const hue = f[k] > 0 ? above : below;
-    const opacity = 255 * 0.2 * Math.sqrt(Math.min(Math.abs(f[k]) / deepest, 1));
+    const opacity = 255 * 0.2 * Math.sqrt(Math.min(Math.abs(f[k]) / full_shade, 1));
     if (hue >= 0) pixels.setUint32(4 * k, (hue << 8) | opacity);
   }
-  sheet = Object.assign(sheet ?? document.createElement("canvas"), { width: columns, height: rows });
-  sheet.getContext("2d")?.putImageData(image, 0, 0);
-  ctx.drawImage(sheet, 0.5, 0.5, columns - 1, rows - 1, 0, 0, frame.width, frame.height);
+  fieldCanvas = Object.assign(fieldCanvas ?? document.createElement("canvas"), { width: columns, height: rows });
+  fieldCanvas.getContext("2d")?.putImageData(image, 0, 0);
+  ctx.drawImage(fieldCanvas, 0.5, 0.5, columns - 1, rows - 1, 0, 0, frame.width, frame.height);
 }
 
 /** @param {Pen} pen @param {Field} mark */
@@ -68,7 +68,7 @@ function drawField(pen, mark) {
   const f = unpack(mark.values);
   const [down, across] = [frame.height / (mark.shape[0] - 1), frame.width / (mark.shape[1] - 1)];
   ctx.save();
-  ctx.transform(1, 0, 0, -1, frame.left, frame.top + frame.height); // its first row is the bottom one
+  ctx.transform(1, 0, 0, -1, frame.left, frame.top + frame.height); // The grid's first row is the bottom one.
   if (mark.colours.some(Boolean)) shade(pen, f, mark);
   for (const { levels, colour, width, dashed } of mark.contours) {
     ctx.beginPath();
@@ -96,7 +96,7 @@ function drawPoints(pen, mark) {
     else if (mark.shape === "square") ctx.rect(x - 0.88 * r, y - 0.88 * r, 1.76 * r, 1.76 * r);
     else for (const [dx, dy] of CORNERS[mark.shape]) ctx.lineTo(x + r * dx, y + r * dy);
     ctx.closePath();
-    tint(pen, mark.colour, mark.fill);
+    fillPath(pen, mark.colour, mark.fill);
     stroke(pen, mark.colour, 1.2);
   });
 }
@@ -123,11 +123,11 @@ function drawCurve(pen, mark) {
   pen.ctx.beginPath();
   for (const [u, v] of mark.xy) pen.ctx.lineTo(pen.frame.x(u), pen.frame.y(v));
   if (mark.fill) pen.ctx.closePath();
-  tint(pen, mark.colour, mark.fill);
+  fillPath(pen, mark.colour, mark.fill);
   stroke(pen, mark.colour, mark.width, mark.dashed);
 }
 
-/** Write beside a point: on its other side, if the frame is in the way. @param {Pen} pen @param {Words} mark */
+/** Write text beside a point, or on its other side if it would leave the frame. @param {Pen} pen @param {Words} mark */
 function drawText({ ctx, frame, colour }, mark) {
   /** @param {number} at @param {number} offset @param {number} low @param {number} high */
   const place = (at, offset, low, high) =>
@@ -137,7 +137,7 @@ function drawText({ ctx, frame, colour }, mark) {
   const y = place(frame.y(mark.xy[1]), -mark.offset[1], frame.top + 9, frame.top + frame.height - 9);
   Object.assign(ctx, { textAlign: "center", lineWidth: 3, strokeStyle: colour("paper") });
   ctx.setLineDash([]);
-  ctx.strokeText(mark.text, x, y); // a halo keeps it legible over lines
+  ctx.strokeText(mark.text, x, y); // An outline keeps text legible over lines.
   ctx.fillStyle = colour(mark.colour);
   ctx.fillText(mark.text, x, y);
 }

@@ -1,4 +1,4 @@
-// What anywidget calls, in a notebook. The other end is SceneView in widget.py.
+// This is the module that anywidget loads in a notebook. Its Python side is SceneView in widget.py.
 import { EventQueue } from "./queue.js";
 import { View } from "./view.js";
 
@@ -19,7 +19,7 @@ export default {
       view.show(JSON.parse(answer), queue.waiting.length > 0);
     };
     const done = () => {
-      if (!answer) show(); // an unchanged scene raises no event, but a handle may have to go back
+      if (!answer) show(); // An unchanged scene raises no event, but a dragged handle may have to move back.
       answered();
     };
     model.on("change:scene", show);

@@ -1,4 +1,4 @@
-// One panel of a scene: its canvas, and what a mouse, a finger or the keyboard does to it.
+// Draws one panel of a scene on a canvas, and turns mouse, touch and keyboard input into events.
 import { drawAxes, layOut } from "./axes.js";
 import { clamp, element, say } from "./dom.js";
 import { drawMark, penFor, unpack } from "./marks.js";
@@ -11,16 +11,16 @@ import { drawMark, penFor, unpack } from "./marks.js";
 
 /** @type {Record<string, XY>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const SLOP = 4; // pixels that a tap may wander before it is a drag
+const DRAG_THRESHOLD = 4; // A pointer that moves this many pixels is dragging, not tapping.
 
-/** The index of the place nearest to a point, or −1 if none is within reach. @param {XY[]} places @param {XY} at @param {number} reach */
-function nearest(places, [x, y], reach) {
+/** The index of the place nearest to a point, or −1 if none is within the radius. @param {XY[]} places @param {XY} at @param {number} radius */
+function nearest(places, [x, y], radius) {
   const distances = places.map(([u, v]) => Math.hypot(u - x, v - y));
   const least = Math.min(...distances);
-  return least <= reach ? distances.indexOf(least) : -1;
+  return least <= radius ? distances.indexOf(least) : -1;
 }
 
-/** The index of the nearest place that lies this way from place i, or else i. @param {XY[]} places @param {number} i @param {XY} way */
+/** The index of the nearest place that lies in this direction from place i, or else i. @param {XY[]} places @param {number} i @param {XY} direction */
 function neighbour(places, i, [dx, dy]) {
   const costs = places.map(([u, v]) => {
     const [x, y] = [u - places[i][0], v - places[i][1]];
@@ -46,15 +46,15 @@ export class Plot {
     /** @type {XY[]} where each handle is, which may be ahead of the scene */ this.places = [];
     /** @type {{handle: number, from: XY, last: XY, offset: XY, moved: boolean} | undefined} */
     this.gesture = undefined;
-    this.tipped = -1; // the point that the tip is about
-    this.nudged = -1; // the handle that the arrow keys moved last
+    this.tipIndex = -1; // the point that the tip is about
+    this.keyboardHandle = -1; // the handle that the arrow keys moved last
     this.listen();
   }
 
-  /** @param {Panel} panel @param {boolean} behind whether newer events are still on their way to the lab */
-  set(panel, behind) {
+  /** @param {Panel} panel @param {boolean} eventsPending whether newer events are still on their way to the lab */
+  set(panel, eventsPending) {
     const sameHandles = this.places.length === panel.handles.length;
-    if (!sameHandles || !(behind || this.gesture?.moved)) this.places = panel.handles.map(({ xy }) => xy);
+    if (!sameHandles || !(eventsPending || this.gesture?.moved)) this.places = panel.handles.map(({ xy }) => xy);
     this.panel = panel;
     this.node.dataset.surface = panel.surface;
     const keys = panel.surface === "turn" ? " The arrow keys turn it." : panel.tips ? " The arrow keys read out its points." : "";
@@ -79,15 +79,15 @@ export class Plot {
   /** @returns {boolean} false if the plot has no size yet */
   paint() {
     const { panel, canvas } = this;
-    const room = this.node.clientWidth;
+    const available = this.node.clientWidth;
     const ctx = canvas.getContext("2d");
-    if (!panel || !ctx || room < 100) return false;
-    const frame = (this.frame = layOut(penFor(ctx, this.node).ctx, panel, room, this.frame?.left ?? 0));
+    if (!panel || !ctx || available < 100) return false;
+    const frame = (this.frame = layOut(penFor(ctx, this.node).ctx, panel, available, this.frame?.left ?? 0));
     const density = devicePixelRatio * this.zoom();
-    const [width, height] = [room, frame.total].map((length) => Math.round(length * density));
+    const [width, height] = [available, frame.total].map((length) => Math.round(length * density));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     ctx.setTransform(density, 0, 0, density, 0, 0);
-    ctx.clearRect(0, 0, room, frame.total + 1);
+    ctx.clearRect(0, 0, available, frame.total + 1);
 
     const pen = { ...penFor(ctx, this.node), frame };
     ctx.save();
@@ -98,7 +98,7 @@ export class Plot {
     ctx.restore();
     drawAxes(pen, panel);
     this.places.forEach((_, i) => this.place(i));
-    this.showTip(this.tipped);
+    this.showTip(this.tipIndex);
     return true;
   }
 
@@ -141,8 +141,8 @@ export class Plot {
   /** Show the numbers of point i, or with −1 of none. @param {number} i */
   showTip(i) {
     const tips = this.panel?.tips;
-    this.tipped = tips && i < tips.xy.length ? i : -1;
-    if (!tips || this.tipped < 0) return say(this.tip, "");
+    this.tipIndex = tips && i < tips.xy.length ? i : -1;
+    if (!tips || this.tipIndex < 0) return say(this.tip, "");
     const numbers = Object.entries(tips.columns).map(([name, packed]) =>
       `${name} = ${Number(unpack(packed)[i].toPrecision(3))}`.replace("= -", "= −"));
     say(this.tip, [`point ${i + 1}`, ...numbers].join("\n"));
@@ -152,9 +152,9 @@ export class Plot {
     Object.assign(this.tip.style, { left: `${x}px`, top: `${y}px`, translate });
   }
 
-  /** @param {XY} at in pixels @param {number} reach */
-  tipNear(at, reach) {
-    this.showTip(nearest(this.panel?.tips?.xy.map((xy) => this.pixels(xy)) ?? [], at, reach));
+  /** @param {XY} at in pixels @param {number} radius */
+  tipNear(at, radius) {
+    this.showTip(nearest(this.panel?.tips?.xy.map((xy) => this.pixels(xy)) ?? [], at, radius));
   }
 
   /** @param {PointerEvent} event @returns {XY} */
@@ -168,7 +168,7 @@ export class Plot {
     if (event.button !== 0 || !event.isPrimary) return;
     const from = this.pointer(event);
     const spots = this.places.map((xy) => this.pixels(xy));
-    const handle = event.target === this.canvas ? -1 : nearest(spots, from, Infinity); // they may overlap
+    const handle = event.target === this.canvas ? -1 : nearest(spots, from, Infinity); // Handles may overlap.
     const [x, y] = spots[handle] ?? from;
     this.gesture = { handle, from, last: from, offset: [x - from[0], y - from[1]], moved: false };
     this.tipNear([x, y], event.pointerType === "mouse" ? 10 : 20);
@@ -187,7 +187,7 @@ export class Plot {
     if (!event.isPrimary || !panel || !frame) return;
     const held = panel.handles[gesture.handle];
     if (!gesture.moved) {
-      if (Math.hypot(x - gesture.from[0], y - gesture.from[1]) < SLOP) return;
+      if (Math.hypot(x - gesture.from[0], y - gesture.from[1]) < DRAG_THRESHOLD) return;
       gesture.moved = true;
       this.showTip(-1);
       if (held?.movable) this.send({ grab: held.key });
@@ -206,7 +206,7 @@ export class Plot {
     const [x, y] = gesture.from;
     const inside = x === clamp(x, frame.left, frame.left + frame.width) && y === clamp(y, frame.top, frame.top + frame.height);
     if (gesture.moved) {
-      if (gesture.handle >= 0) this.send({}); // the lab may have held the point short of the pointer
+      if (gesture.handle >= 0) this.send({}); // The lab may have clamped the point, so ask where it is.
     } else if (panel.handles[gesture.handle]) this.send({ tap: panel.handles[gesture.handle].key });
     else if (panel.surface === "click" && inside) this.send({ click: frame.invert(x, y) });
   }
@@ -214,20 +214,20 @@ export class Plot {
   /** @param {KeyboardEvent} event @returns {boolean} whether the key meant something */
   key({ key, shiftKey, target }) {
     const i = [...this.handles.children].indexOf(/** @type {Element} */ (target));
-    const [held, way] = [this.panel?.handles[i], ARROWS[key]];
+    const [held, direction] = [this.panel?.handles[i], ARROWS[key]];
     const count = held ? this.places.length : (this.panel?.tips?.xy.length ?? 0);
-    if (key === "Escape" && this.tipped >= 0) this.showTip(-1);
+    if (key === "Escape" && this.tipIndex >= 0) this.showTip(-1);
     else if (held && key === "Enter") this.choose((i + (shiftKey ? count - 1 : 1)) % count);
     else if (held && key === " ") this.send({ tap: held.key });
-    else if (!way) return false;
+    else if (!direction) return false;
     else if (held?.movable) {
-      if (this.nudged !== i) this.send({ grab: held.key });
-      this.nudged = i;
-      const [[x, y], stride] = [this.pixels(this.places[i]), shiftKey ? 25 : 5];
-      this.move(i, x + stride * way[0], y + stride * way[1]);
-    } else if (held) this.choose(neighbour(this.places.map((xy) => this.pixels(xy)), i, way));
-    else if (this.panel?.surface === "turn") this.send({ turn: [way[0] / 30, -way[1] / 30] });
-    else if (count) this.showTip((this.tipped + count + way[0] + way[1]) % count);
+      if (this.keyboardHandle !== i) this.send({ grab: held.key });
+      this.keyboardHandle = i;
+      const [[x, y], step] = [this.pixels(this.places[i]), shiftKey ? 25 : 5];
+      this.move(i, x + step * direction[0], y + step * direction[1]);
+    } else if (held) this.choose(neighbour(this.places.map((xy) => this.pixels(xy)), i, direction));
+    else if (this.panel?.surface === "turn") this.send({ turn: [direction[0] / 30, -direction[1] / 30] });
+    else if (count) this.showTip((this.tipIndex + count + direction[0] + direction[1]) % count);
     return true;
   }
 
@@ -240,7 +240,7 @@ export class Plot {
     node.addEventListener("pointercancel", () => (this.gesture = undefined));
     node.addEventListener("pointerleave", ({ pointerType }) => pointerType === "mouse" && this.showTip(-1));
     node.addEventListener("focusout", () => {
-      this.nudged = -1;
+      this.keyboardHandle = -1;
       if (!this.gesture) this.showTip(-1);
     });
     this.handles.addEventListener("focusin", ({ target }) => {
@@ -250,7 +250,7 @@ export class Plot {
     node.addEventListener("keydown", (event) => {
       if (!this.key(event)) return;
       event.preventDefault();
-      event.stopPropagation(); // the page would take an arrow key to mean "next chapter"
+      event.stopPropagation(); // The page would take an arrow key to mean "next chapter".
     });
   }
 }

@@ -26,7 +26,7 @@ export class View {
     this.send = send;
     /** @type {Plot[]} */ this.plots = [];
     /** @type {Scene | undefined} */ this.scene = undefined;
-    /** @type {string | undefined} the button that is pressing itself */ this.playing = undefined;
+    /** @type {string | undefined} the Play button whose press is being repeated */ this.playing = undefined;
     /** @type {() => string[]} the controls' values, for a saved image */ this.settings = () => [];
     /** @type {FileInput | undefined} */ this.files = undefined;
     this.paints = 0;
@@ -72,8 +72,8 @@ export class View {
     Object.values(this.timers).forEach(clearTimeout);
   }
 
-  /** @param {Scene} scene @param {boolean} [behind] whether newer events are still on their way to the lab */
-  show(scene, behind = false) {
+  /** @param {Scene} scene @param {boolean} [eventsPending] whether newer events are still on their way to the lab */
+  show(scene, eventsPending = false) {
     const before = this.scene;
     this.scene = scene;
     while (this.plots.length > scene.panels.length) this.plots.pop()?.node.remove();
@@ -82,11 +82,11 @@ export class View {
         this.plots[i] = new Plot(i ? "" : this.about.caption, this.send);
         this.inputs.before(this.plots[i].node);
       }
-      this.plots[i].set(panel, behind);
+      this.plots[i].set(panel, eventsPending);
     });
     this.grid.dataset.panels = String(scene.panels.length);
     this.showButtons();
-    if (!behind) this.showChoices(scene.choices);
+    if (!eventsPending) this.showChoices(scene.choices);
     if (scene.takes_files && !this.files) {
       this.files = new FileInput(this.root, this.send, (words) => say(this.message, words));
       this.tools.append(...this.files.buttons);
@@ -102,21 +102,21 @@ export class View {
     if (scene.copy) this.copy(scene.copy);
     clearTimeout(this.timers.more);
     this.host.ariaBusy = String(scene.more);
-    if (scene.more && !behind) this.timers.more = setTimeout(() => this.send({ more: true }));
+    if (scene.more && !eventsPending) this.timers.more = setTimeout(() => this.send({ more: true }));
 
     // A screen reader hears what changed once the reader pauses, not at every frame.
-    this.heard ??= (before ?? scene).readouts;
+    this.announced ??= (before ?? scene).readouts;
     clearTimeout(this.timers.speak);
     this.timers.speak = setTimeout(() => {
-      const news = scene.readouts.filter(({ text }, i) => text !== this.heard?.[i]?.text);
-      if (news.length) say(this.spoken, news.map(({ label, text }) => `${label}: ${text}.`).join(" "));
-      this.heard = scene.readouts;
+      const changed = scene.readouts.filter(({ text }, i) => text !== this.announced?.[i]?.text);
+      if (changed.length) say(this.spoken, changed.map(({ label, text }) => `${label}: ${text}.`).join(" "));
+      this.announced = scene.readouts;
     }, 700);
     this.paint();
   }
 
   paint() {
-    if (!this.scene || !this.plots.every((plot) => plot.paint())) return; // the observer will call again
+    if (!this.scene || !this.plots.every((plot) => plot.paint())) return; // The resize observer will call this again.
     const theme = getComputedStyle(this.root).getPropertyValue("--svm-ink");
     const keys = legendKeys(this.scene.panels.flatMap(({ marks }) => marks));
     fill(this.legend, keys.map((key) => ({ key, theme })), ({ key }) => {
@@ -131,7 +131,7 @@ export class View {
 
   /** @param {Choice[]} choices */
   showChoices(choices) {
-    // Rows outlive their options, so that the keyboard's focus stays where it is.
+    // A row is kept when its options change, so that the keyboard's focus stays where it is.
     fill(this.choices, choices.map(({ name, label, options }) => ({ name, label, picker: !!options })), (row) => {
       const { name, label, picker } = row;
       const input = picker ? element("select", { name }) : element("input", { name, type: "checkbox" });
@@ -154,7 +154,7 @@ export class View {
     buttons.forEach(({ name, label, enabled }, i) => {
       const node = this.buttons.children[i];
       say(node, name === this.playing ? "Pause" : label);
-      node.ariaDisabled = String(!enabled); // a truly disabled button would drop the keyboard's focus
+      node.ariaDisabled = String(!enabled); // A disabled element would lose the keyboard's focus.
     });
   }
 
