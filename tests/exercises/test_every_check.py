@@ -1,11 +1,10 @@
 """What must hold of every chapter's exercises, and of every check."""
 
 import json
-import re
 
 import numpy as np
 import pytest
-from answering import CHAPTERS, defined_by, exercises_of
+from answering import CHAPTERS, defined_by, exercises_of, numbers_in
 
 from svmlib.exercises.arithmetic import read_numbers
 from svmlib.exercises.base import UNANSWERED
@@ -85,11 +84,19 @@ def test_each_usual_mistake_is_answered_with_its_reason(chapter):
 
 def test_no_number_in_the_feedback_is_the_answer(chapter):
     for exercise, check in checked(chapter, Numbers):
-        wrong = {part: read_numbers(value) + 7.7 for part, value in exercise.result.items()}
-        verdict = check.judge(wrong, check.book)
-        assert verdict.share == 0, exercise.name
-        for number in re.findall(r"[-−]?\d[\d./]*\d|\d", verdict.message):
-            assert check.judge(dict.fromkeys(check.asks, number), check.book).share < 1
+        right = {part: read_numbers(value) for part, value in exercise.result.items()}
+        far = {part: value + 7.7 for part, value in right.items()}
+        assert check.judge(far, check.book).share == 0, exercise.name
+        close = {part: value * 1.03 for part, value in right.items()}
+        mistakes = [{part: wrong} for part, wrong, _ in check.slips(**check.book)]
+        for answer in [far, close, *mistakes]:
+            feedback = check.judge(far | answer, check.book).message
+            numbers = numbers_in(feedback)
+            for part, value in right.items():
+                # A part that is a list leaks as a run of that many numbers.
+                for start in range(len(numbers) - len(value) + 1):
+                    copied = np.array(numbers[start : start + len(value)])
+                    assert check.objection(part, copied, **check.book), (exercise.name, feedback)
 
 
 def test_one_option_is_right_and_each_explains_itself(chapter):
