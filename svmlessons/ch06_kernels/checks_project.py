@@ -12,7 +12,7 @@ from svmlib.maths.arrays import Array
 from svmlib.maths.dual import Dual
 from svmlib.maths.kernels import Gaussian
 from svmlib.maths.margins import slacks
-from svmlib.maths.solver import solve
+from svmlib.maths.training import train
 
 MAX_GAP = (
     1e-4  # This relative duality gap passes. A KKT violation of 1e-6 leaves a far smaller one.
@@ -67,9 +67,13 @@ def count_step(steps: int) -> int:
 
 
 def optimum(K: Array, y: Array, C: float) -> tuple[Array, float]:
-    dual = Dual(K, y, C)
-    alpha = solve(dual)
-    return alpha, dual.bias(alpha, dual.errors(alpha))
+    """Return α and b, given only the kernel matrix. Each point is represented by its row number."""
+
+    def kernel(rows: Array, columns: Array) -> Array:
+        return K[rows.astype(int), columns.astype(int).T]
+
+    model = train(np.arange(len(y)), y, C, kernel)
+    return model.alpha, model.b
 
 
 class ProjectFit(Code):
@@ -157,8 +161,8 @@ class Validate(Code):
         """Return each model's scores at the points Z, shape (len(Cs), len(sigmas), len(Z))."""
 
         def at(C: float, kernel: Gaussian) -> Array:
-            alpha, b = optimum(kernel(X, X), y, C)
-            return kernel(Z, X) @ (alpha * y) + (b if bias else 0)
+            model = train(X, y, C, kernel)
+            return model.decision(Z) - (0 if bias else model.b)
 
         return np.array([[at(C, Gaussian(sigma)) for sigma in sigmas] for C in Cs])
 
