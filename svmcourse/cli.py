@@ -11,7 +11,7 @@ from pathlib import Path
 
 from .building import build_notebooks, build_site
 from .exercises.chapters import withheld, withhold
-from .notebooks.copies import copy_notebooks
+from .notebooks.copying import copy_notebooks
 from .project import BUILD, CourseError
 from .serving import make_server
 

@@ -19,7 +19,7 @@ from ..exercises.chapters import chapter
 from ..exercises.expanding import option_list, option_texts, worked
 from ..exercises.reading import LEVELS, Exercise, read_exercises
 from ..notebooks.export import KERNEL, handout_converter
-from ..notebooks.markdown import Converter, open_fold
+from ..notebooks.markdown import Converter, details_start
 from ..project import CourseError
 from .assignment import FORMAT, HIDDEN, NO_ANSWER
 
@@ -110,7 +110,7 @@ def exercise_cells(
         f"## Exercise {number}: {exercise.title}\n\n*{exercise.badge} · {worth}*",
         converter.convert(exercise.fill(exercise.statement, given)),
         option_list(option_texts(exercise, given)),
-        f"{open_fold('Hint')}\n\n{converter.convert(exercise.fill(exercise.hint, given))}",
+        f"{details_start('Hint')}\n\n{converter.convert(exercise.fill(exercise.hint, given))}",
         "</details>",
     ]
     cells = [cell(new_markdown_cell, "\n\n".join(filter(None, parts)), name, "question")]

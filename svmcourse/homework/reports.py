@@ -17,7 +17,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 
 from ..exercises.expanding import plain
 from ..notebooks.export import KERNEL
-from ..notebooks.markdown import open_fold
+from ..notebooks.markdown import details_start
 from ..project import CourseError
 from .assignment import Task
 from .handins import Cell, text_of
@@ -144,7 +144,7 @@ def to_mark(tasks: list[Task], sheets: list[Sheet]) -> NotebookNode:
     """Gather each proof's answers in a notebook, where their formulas and pictures show."""
     cells = [new_markdown_cell("# To mark by hand\n\nNone of these counts towards `total`.")]
     for task in tasks:
-        model = f"{open_fold('Model solution')}\n\n{task.cells['answer'].source}\n\n</details>"
+        model = f"{details_start('Model solution')}\n\n{task.cells['answer'].source}\n\n</details>"
         cells += map(new_markdown_cell, (task.cells["question"].source, model))
         for sheet in sheets:
             if work := sheet.marks[task.name].work:

@@ -1,1 +1,1 @@
-"""The chapters as .ipynb files that read well in plain JupyterLab."""
+"""Export the chapters as .ipynb files that JupyterLab shows without any MyST extension."""

@@ -16,16 +16,17 @@ from sphinx.application import Sphinx
 
 from ..exercises.chapters import is_withheld
 from ..project import BUILD
-from .markdown import FORM, SOLUTION, Converter
+from .markdown import ANSWER_MARKER, SOLUTION, Converter
 from .targets import Target, find_targets
 
 SITE_ONLY = (
-    "chapters/svmlib",  # in a notebook, help() shows the same docstrings
-    "chapters/teaching",  # its links open the site's labs
+    "chapters/svmlib",  # In a notebook, help() shows the same docstrings.
+    "chapters/teaching",  # Its links open the labs of the site.
     "chapters/homework",
     "chapters/credits",
 )
-REFERENCES = "references.json"  # what assignments need to know of the last build
+# The build saves its labels and quoted numbers in this file, so that assignments can cite them.
+REFERENCES = "references.json"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 RUN_FIRST = (
     "*The outputs below are stored ones. To make this notebook live, choose Run ▸ Run All Cells.*"
@@ -46,8 +47,8 @@ def export_notebooks(app: Sphinx) -> None:
     """Write every notebook to _build/notebooks and, for a site, where its pages link to them."""
     build, targets = Path(app.outdir).parent, find_targets(app.env)
     all_quoted = {}
-    for stale in (build / "notebooks").glob("*.ipynb"):
-        stale.unlink()
+    for old in (build / "notebooks").glob("*.ipynb"):
+        old.unlink()
     for page in filter(has_notebook, app.env.found_docs):
         source = Path(app.env.doc2path(page))
         if "kernelspec" in app.env.metadata[page]:
@@ -69,22 +70,22 @@ def export_notebooks(app: Sphinx) -> None:
 
 
 def handout_converter(chapter: Path) -> Converter:
-    """Return a converter for text that leaves the book: it keeps the numbers, and drops links."""
+    """Return a converter for homework, which keeps the book's numbering but has no links."""
     page, references = f"chapters/{chapter.stem}", json.loads((BUILD / REFERENCES).read_bytes())
     targets = {label: Target(**target) for label, target in references["targets"].items()}
     return Converter(page, targets, references["quoted"][page], lambda _: False)
 
 
-def quoted_values(glued: Path) -> dict[str, str]:
+def quoted_values(glue_file: Path) -> dict[str, str]:
     """Return what a chapter passed to `quote`, from the file in which myst-nb keeps it."""
-    outputs = json.loads(glued.read_bytes()) if glued.exists() else {}
+    outputs = json.loads(glue_file.read_bytes()) if glue_file.exists() else {}
     return {name: ast.literal_eval(out["data"]["text/plain"]) for name, out in outputs.items()}
 
 
 def plain_notebook(cells: list[NotebookNode], converter: Converter) -> NotebookNode:
     """Convert the cells, with one Markdown cell for each section."""
     plain: list[NotebookNode] = []
-    text = ""  # Markdown that waits for the next code cell
+    text = ""  # This collects the Markdown since the last code cell.
     for cell in cells:
         tags = cell.metadata.get("tags", [])
         if cell.cell_type == "markdown":
@@ -92,34 +93,34 @@ def plain_notebook(cells: list[NotebookNode], converter: Converter) -> NotebookN
         elif "remove-cell" in tags:
             continue
         elif text.count("<details>") > text.count("</details>"):
-            text += f"\n\n{as_text(cell)}"  # a code cell cannot sit inside a folded solution
+            text += f"\n\n{as_markdown(cell)}"  # A code cell cannot be inside a collapsed solution.
         else:
-            plain += [*sections(text, converter.page), code_cell(cell, converter)]
+            plain += [*text_cells(text, converter.page), code_cell(cell, converter)]
             text = caption(cell, converter)
-    plain += sections(text, converter.page)
+    plain += text_cells(text, converter.page)
     if any(cell.cell_type == "code" for cell in plain):
         plain[0].source = plain[0].source.replace("\n", f"\n\n{RUN_FIRST}\n", 1)
     for number, cell in enumerate(plain):
-        cell.id = f"cell-{number}"  # the same chapter always gives the same file
+        cell.id = f"cell-{number}"  # With random ids, every build would give a different file.
     return new_notebook(
         cells=plain, metadata={"kernelspec": KERNEL, "language_info": {"name": "python"}}
     )
 
 
-def sections(text: str, page: str) -> Iterator[NotebookNode]:
+def text_cells(text: str, page: str) -> Iterator[NotebookNode]:
     """Cut text into cells at each heading, and wherever an exercise takes an answer."""
     if is_withheld(page):
         text = SOLUTION.sub("", text)
     text = re.sub(r"\n{3,}(?![^`]*```\n)", "\n\n", text)
     for part in re.split(r"\n(?=#{2,} )|(<!-- answer .* -->)", text):
-        if part and (form := FORM.fullmatch(part)):
+        if part and (form := ANSWER_MARKER.fullmatch(part)):
             yield answer_cell(json.loads(form[1]))
         elif part and part.strip():
             yield new_markdown_cell(part.strip())
 
 
 def answer_cell(form: dict[str, Any]) -> NotebookNode:
-    """It imports its own check, so that it works before the chapter's other cells have run."""
+    """Return an answer cell. It has its own import, so that it works before any other has run."""
     gap = "\n\n\n" if form["code"] else "\n\n"
     source = f"from svmlib.exercises import check\n\n{form['blank']}{gap}{form['call']}"
     return new_code_cell(source, metadata={"svm_answer": form["name"]})
@@ -140,7 +141,8 @@ def code_cell(cell: NotebookNode, converter: Converter) -> NotebookNode:
         purpose = (
             f"Draws {converter.targets[figure['name']].name}" if figure else "Sets up the figures"
         )
-        plain.source = f"# {purpose}. Click to unfold.\n{cell.source}"  # a folded cell shows line 1
+        # JupyterLab shows only the first line of a collapsed cell.
+        plain.source = f"# {purpose}. Click to unfold.\n{cell.source}"
         plain.metadata.jupyter = {"source_hidden": True}
     for output in cell.outputs:
         if "data" in output:
@@ -151,8 +153,8 @@ def code_cell(cell: NotebookNode, converter: Converter) -> NotebookNode:
     return plain
 
 
-def as_text(cell: NotebookNode) -> str:
-    """Show a cell as Markdown: its code, then what it printed or drew."""
+def as_markdown(cell: NotebookNode) -> str:
+    """Return a code cell as Markdown: its code, and then what it printed or drew."""
     parts = [f"```python\n{cell.source}\n```"]
     for output in cell.outputs:
         data = output.get("data", {})

@@ -20,15 +20,15 @@ from .targets import Target
 PARSER = create_md_parser(
     MdParserConfig(enable_extensions={"colon_fence", "dollarmath"}), RendererHTML
 )
-# Roles and links to labels. Code and maths are matched too, only so as to step over them.
+# This matches roles and links to labels. It also matches code and maths, so that they are skipped.
 INLINE = re.compile(
     r"\{(?P<role>[\w:]+)\}`(?P<content>[^`]+)`"
     r"|\[(?P<words>[^\[\]]+)\]\(#(?P<label>[\w-]+)\)"
     r"|`[^`]+`|\$[^$]+\$"
 )
 OPTION = re.compile(r":([\w-]+):[ \t]*(.*)\n?")
-# These two find, in the converted text, where an answer's cell belongs, and a whole solution.
-FORM = re.compile(r"<!-- answer (.*) -->")
+# In the converted text, these match the place for an answer cell, and a whole solution.
+ANSWER_MARKER = re.compile(r"<!-- answer (.*) -->")
 SOLUTION = re.compile(r"<details>\n<summary><b>Solution to .*?</details><!-- solution -->", re.S)
 
 
@@ -43,15 +43,16 @@ class Converter:
 
     def convert(self, source: str) -> str:
         """Rewrite the blocks and inlines that are MyST's own, and leave the rest as typed."""
-        lines, done = source.split("\n"), None
-        for token in reversed(PARSER.parse(source)):  # from the end, so line numbers hold
+        lines, converted = source.split("\n"), None
+        # Working backwards keeps the line numbers of the remaining tokens valid.
+        for token in reversed(PARSER.parse(source)):
             if token.map is None:
                 continue
             first, last = token.map
             if token.type == "inline":
-                if token.map == done:
-                    continue  # each cell of a table's row names the whole line
-                done = token.map
+                if token.map == converted:
+                    continue  # All the cells in a row of a table map to the same line.
+                converted = token.map
                 lines[first:last] = self.inline("\n".join(lines[first:last])).split("\n")
             elif (text := self.block(token)) is not None:
                 indent = re.match(r"[ >]*", lines[first])[0]  # type: ignore[index]
@@ -64,7 +65,7 @@ class Converter:
             return ""
         if token.type in ("math_block", "math_block_label"):
             tag = rf" \tag{{{self.targets[f'equation-{token.info}'].number}}}" if token.info else ""
-            # On one line: JupyterLab would take the > of a quotation for part of the formula.
+            # This must be one line, or the > of a block quote would become part of the formula.
             return f"$${' '.join(token.content.split())}{tag}$$"
         directive = re.fullmatch(r"\{([\w:-]+)\}\s*(.*)", token.info.strip())
         if token.type in ("fence", "colon_fence") and directive:
@@ -78,24 +79,23 @@ class Converter:
         body = "" if name in ("answer", "code-cell") else self.convert(raw)
         match name:
             case "admonition" if "dropdown" in options.get("class", ""):
-                return f"{open_fold(argument)}\n\n{body}\n\n</details>"
+                return f"{details_start(argument)}\n\n{body}\n\n</details>"
             case "admonition":
-                return quotation(self.inline(argument), body)
+                return block_quote(self.inline(argument), body)
             case "exercise":
                 title = ": ".join(filter(None, [self.targets[options["label"]].name, argument]))
-                forms = "".join(f"\n\n{form[0]}" for form in FORM.finditer(body))
-                return quotation(title, FORM.sub("", body)) + forms
+                forms = "".join(f"\n\n{form[0]}" for form in ANSWER_MARKER.finditer(body))
+                return block_quote(title, ANSWER_MARKER.sub("", body)) + forms
             case "badge":
                 return f"*{argument}*"
             case "answer":
                 return f"{option_list(json.loads(raw)['options'])}\n\n<!-- answer {raw.strip()} -->"
             case "solution-start":
-                return open_fold(f"Solution to {self.targets[argument].name}")
+                return details_start(f"Solution to {self.targets[argument].name}")
             case "solution-end":
                 return "</details><!-- solution -->"
-            case (
-                "code-cell"
-            ):  # only in a teacher's model solution: elsewhere cells are cut out first
+            case "code-cell":
+                # Only a teacher's model solution gets here. A chapter is already split into cells.
                 return "" if "remove-cell" in options.get("tags", "") else f"```python\n{raw}```"
             case "literalinclude":
                 source = (LIBRARY / argument.partition("svmlib/")[2]).read_text(encoding="utf-8")
@@ -129,12 +129,12 @@ class Converter:
         )
 
 
-def quotation(title: str, body: str) -> str:
-    """A box, as a block quotation under a bold title."""
+def block_quote(title: str, body: str) -> str:
+    """Return an admonition as a block quote under a bold title."""
     return textwrap.indent(f"**{title}**\n\n{body}", "> ", lambda line: True)
 
 
-def open_fold(title: str) -> str:
-    """The start of a folded box. Markdown is not read inside <summary>, though maths is."""
+def details_start(title: str) -> str:
+    """Return the start of a collapsed box. Its title may hold maths and HTML, but no Markdown."""
     title = re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(title, quote=False))
     return f"<details>\n<summary><b>{title}</b></summary>"

@@ -1,4 +1,4 @@
-"""What each of the book's labels points to, numbered as Sphinx numbered it for the site."""
+"""Find what each label in the book points to, with the number that Sphinx gave it on the site."""
 
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -7,17 +7,17 @@ from urllib.parse import quote
 from docutils import nodes
 from sphinx.environment import BuildEnvironment
 
-KINDS = {"displaymath": "({})", "figure": "Fig. {}", "exercise": "Exercise {}"}
+NAME_FORMATS = {"displaymath": "({})", "figure": "Fig. {}", "exercise": "Exercise {}"}
 
 
 @dataclass(frozen=True)
 class Target:
-    """A labelled place in the book."""
+    """A labelled place in the book, with a number such as "4.2" and a name such as "Fig. 4.2"."""
 
     page: str
-    heading: str  # the nearest one above it, since a notebook can link only to headings
-    number: str = ""  # such as "4.2"
-    name: str = ""  # such as "Fig. 4.2"
+    heading: str  # This is the nearest heading above, since a notebook can link only to headings.
+    number: str = ""
+    name: str = ""
 
     def address(self, here: str) -> str:
         """Return the link to this place from the notebook of page `here`."""
@@ -41,9 +41,11 @@ def find_targets(env: BuildEnvironment) -> dict[str, Target]:
         numbers = env.toc_fignumbers.get(page, {})
         for node in env.get_doctree(page).findall(nodes.Element):
             for anchor in node["ids"]:
-                kind = next((kind for kind in KINDS if anchor in numbers.get(kind, {})), None)
+                kind = next(
+                    (kind for kind in NAME_FORMATS if anchor in numbers.get(kind, {})), None
+                )
                 number = ".".join(map(str, numbers[kind][anchor])) if kind else ""
-                name = KINDS[kind].format(number) if kind else ""
+                name = NAME_FORMATS[kind].format(number) if kind else ""
                 if node.parent is not None and not isinstance(node.parent, nodes.document):
                     targets[anchor] = Target(page, heading_above(node), number, name)
                 elif isinstance(node, nodes.section):

@@ -6,13 +6,14 @@ from contextlib import suppress
 from playwright.sync_api import Browser, Error, Playwright
 
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "chrome", "microsoft-edge")
-CHANNELS = ("chrome", "msedge")  # Playwright knows their usual places on macOS and Windows
+CHANNELS = ("chrome", "msedge")  # Playwright knows where macOS and Windows install these.
 
 
 def launch(playwright: Playwright) -> Browser | None:
     """Start the Chromium, Chrome or Edge on this computer, if there is one that starts."""
     for path in filter(None, map(shutil.which, PROGRAMS)):
-        with suppress(Error):  # Ubuntu's chromium-browser may be a stub that only gives advice
+        # On Ubuntu, chromium-browser may be a script that only says how to install the browser.
+        with suppress(Error):
             return playwright.chromium.launch(executable_path=path)
     for channel in CHANNELS:
         with suppress(Error):

@@ -1,4 +1,4 @@
-"""Move hints and solutions to the back of the book, since paper cannot fold them away."""
+"""Move hints and solutions to the back of the book, since a printed page cannot hide them."""
 
 from bs4.element import NavigableString, Tag
 
@@ -6,9 +6,9 @@ from .markup import element, page_number
 from .pages import Chapter
 
 
-def back_matter(chapters: list[Chapter], solutions: bool) -> list[Chapter]:
+def help_chapters(chapters: list[Chapter], solutions: bool) -> list[Chapter]:
     """Take the hints and solutions out of the chapters, and make chapters of them."""
-    backs = {
+    articles = {
         kind: element(f'<article id="{kind}s"><h1>{kind.title()}s</h1></article>')
         for kind in (("hint", "solution") if solutions else ("hint",))
     }
@@ -16,28 +16,31 @@ def back_matter(chapters: list[Chapter], solutions: bool) -> list[Chapter]:
         title = chapter.heading.get_text()
         sections = {
             kind: element('<section><h2 id="{}">{}</h2></section>', f"{kind}s.{chapter.id}", title)
-            for kind in backs
+            for kind in articles
         }
         for exercise in chapter.body.find_all("div", class_="exercise"):
-            move_help(exercise, sections)
+            move_to_back(exercise, sections)
         for solution in chapter.body.find_all("div", class_="solution"):
             solution.extract()
         for kind, section in sections.items():
             if section.div:
-                backs[kind].append(section)
-    return [Chapter("Help with the exercises", back) for back in backs.values() if back.section]
+                articles[kind].append(section)
+    return [
+        Chapter("Help with the exercises", article)
+        for article in articles.values()
+        if article.section
+    ]
 
 
-def move_help(exercise: Tag, sections: dict[str, Tag]) -> None:
-    """Move one exercise's help to these sections, and leave page numbers that lead both ways."""
+def move_to_back(exercise: Tag, sections: dict[str, Tag]) -> None:
+    """Move an exercise's hint and solution to these sections, with page references both ways."""
     title = exercise.find_all(class_="admonition-title", limit=1)[0]
-    drop_brackets(title)
-    after = exercise.find_next_sibling("div")
-    found = {
-        "hint": exercise.select(".svm-hint"),
-        "solution": [after] if after and "solution" in after.get_attribute_list("class") else [],
-    }
-    pointers = element('<p class="pointers"></p>')
+    remove_brackets(title)
+    found = {"hint": list(exercise.select(".svm-hint")), "solution": []}
+    next_box = exercise.find_next_sibling("div")
+    if next_box and "solution" in next_box.get_attribute_list("class"):
+        found["solution"].append(next_box)
+    references = element('<p class="page-references"></p>')
     for kind, section in sections.items():
         if not found[kind]:
             continue
@@ -51,12 +54,12 @@ def move_help(exercise: Tag, sections: dict[str, Tag]) -> None:
             box.attrs.pop("class")
             entry.append(box)
         section.append(entry)
-        pointers.append(page_number(name, f"{kind.title()} on page"))
-    if pointers.contents:
-        exercise.append(pointers)
+        references.append(page_number(name, f"{kind.title()} on page"))
+    if references.contents:
+        exercise.append(references)
 
 
-def drop_brackets(title: Tag) -> None:
+def remove_brackets(title: Tag) -> None:
     """Turn "Exercise 1.1 (Its name)" into "Exercise 1.1 Its name"."""
     texts = [child for child in title.children if isinstance(child, NavigableString)]
     if texts and texts[0].lstrip().startswith("(") and texts[-1].rstrip().endswith(")"):

@@ -1,6 +1,7 @@
-"""Redraw MathJax's fonts as TrueType.
+"""Convert MathJax's fonts to TrueType.
 
-Chromium embeds their PostScript outlines as Type 3 fonts, which many viewers show blotchy and bold.
+Chromium would embed their PostScript outlines as Type 3 fonts, which many PDF viewers draw uneven
+and too bold.
 """
 
 from io import BytesIO

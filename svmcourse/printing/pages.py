@@ -1,4 +1,4 @@
-"""Read the site's pages in order, and make each fit to be one chapter of a single document."""
+"""Read the site's pages in order, and prepare each to be a chapter of a single document."""
 
 import posixpath
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ SCREEN_ONLY = (
 
 @dataclass
 class Chapter:
-    part: str  # the caption above it in the site's navigation, if any
+    part: str  # The caption above the chapter in the site's navigation, or "" if there is none.
     body: Tag
 
     @property
@@ -35,7 +35,7 @@ class Chapter:
 def read_site(site: Path) -> list[Chapter]:
     """Return the pages that the site's navigation lists."""
     chapters = []
-    for link in cut_out(site / FRONT_PAGE, "nav", "bd-links").select("li > a[href]"):
+    for link in parse_element(site / FRONT_PAGE, "nav", "bd-links").select("li > a[href]"):
         address = urlsplit(urljoin(FRONT_PAGE, str(link["href"])))
         if not address.scheme:
             caption = link.find_previous("p", class_="caption")
@@ -44,36 +44,37 @@ def read_site(site: Path) -> list[Chapter]:
     return chapters
 
 
-def cut_out(path: Path, name: str, kind: str) -> Tag:
+def parse_element(path: Path, name: str, css_class: str) -> Tag:
     """Parse only the element that has this name and class."""
     try:
         markup = path.read_text("utf-8")
     except FileNotFoundError:
         raise CourseError(f"{path} is missing. Build the book with: svm-course build") from None
-    start = markup.index(f'<{name} class="{kind}')
+    start = markup.index(f'<{name} class="{css_class}')
     soup = BeautifulSoup(markup[start : markup.index(f"</{name}>", start)], "html.parser")
     return soup.find_all(name, limit=1)[0]
 
 
 def read_page(site: Path, page: str) -> Tag:
-    body = cut_out(site / page, "article", "bd-article")
+    """Return a page's article, without the parts that are useful only on a screen."""
+    body = parse_element(site / page, "article", "bd-article")
     for element in body.select(SCREEN_ONLY):
         element.extract()
-    body.attrs = {"id": anchor(page, "")}
+    body.attrs = {"id": unique_id(page, "")}
     for element in body.find_all(id=True):
-        element["id"] = anchor(page, str(element["id"]))
+        element["id"] = unique_id(page, str(element["id"]))
     for heading in body.find_all(["h1", "h2", "h3", "h4"]):
-        gather_anchors(heading)
+        move_ids_to_heading(heading)
     for element in body.find_all("details"):
         element["open"] = ""
     for image in body.find_all("img"):
         image["src"] = urljoin(f"/{page}", str(image["src"]))
     for link in body.find_all("a", href=True):
-        redirect(link, page)
+        rewrite_link(link, page)
     return body
 
 
-def gather_anchors(heading: Tag) -> None:
+def move_ids_to_heading(heading: Tag) -> None:
     """Move a section's ids to its heading, or a page break might leave them on the page before."""
     if heading.parent and heading.parent.name == "section" and heading.parent.has_attr("id"):
         heading["id"] = heading.parent.attrs.pop("id")
@@ -81,22 +82,23 @@ def gather_anchors(heading: Tag) -> None:
             heading.insert(0, label)
 
 
-def redirect(link: Tag, page: str) -> None:
-    """Point a link within the site to the same place in the book. Drop one to this computer."""
+def rewrite_link(link: Tag, page: str) -> None:
+    """Point a link at the same place in the PDF, or remove it if it could not work there."""
     address = urlsplit(urljoin(page, str(link["href"])))
-    target = anchor(unquote(address.path), unquote(address.fragment))
+    target = unique_id(unquote(address.path), unquote(address.fragment))
     if address.scheme or address.netloc:
         if not is_public(address.hostname):
             link.unwrap()
-    elif address.path.startswith("_static/"):  # a file of the site, and not a page
+    elif address.path.startswith("_static/"):  # The PDF has the site's pages, but not its files.
         link.unwrap()
-    elif "svm-demo" in link.get_attribute_list("class"):  # a lab's id, a colon and its settings
+    elif "svm-demo" in link.get_attribute_list("class"):
+        # The target is a lab's id, then a colon, then the lab's settings.
         link.replace_with(page_number(target.partition(":")[0], "The lab is on page"))
     else:
         link["href"] = f"#{target}"
 
 
-def anchor(page: str, name: str) -> str:
+def unique_id(page: str, name: str) -> str:
     """Return an id that is unique in the book, though ids repeat from page to page."""
     return f"{posixpath.splitext(page)[0]}.{name}".replace("/", ".")
 

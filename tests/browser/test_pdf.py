@@ -11,8 +11,8 @@ from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
 from svmcourse import printing
-from svmcourse.printing import chromium, press
-from svmcourse.printing.manuscript import compose
+from svmcourse.printing import chromium, rendering
+from svmcourse.printing.document import join_chapters
 from svmcourse.printing.pages import read_site
 from svmcourse.project import CourseError
 
@@ -206,7 +206,7 @@ def test_letter_without_solutions_keeps_the_hints(small_site, browser, tmp_path,
 
 
 def test_only_an_exercise_with_a_solution_points_to_one(small_site):
-    book = BeautifulSoup(compose(read_site(small_site), True).html, "html.parser")
+    book = BeautifulSoup(join_chapters(read_site(small_site), True).html, "html.parser")
     first, second = book.select(".exercise")
     solution = book.find(id=first.select("a.page")[-1]["href"].removeprefix("#"))
     assert squeeze("Exercise 1.1 Adding up It comes to nine.") in squeeze(solution.get_text())
@@ -231,7 +231,7 @@ def test_with_no_browser_the_remedy_is_given_and_the_old_file_kept(tmp_path, mon
 
 
 def test_a_browser_too_old_to_number_pages_is_refused(browser, tmp_path, monkeypatch):
-    monkeypatch.setattr(press, "OLDEST", 10_000)
+    monkeypatch.setattr(rendering, "MIN_VERSION", 10_000)
     with pytest.raises(CourseError, match="Update"):
         write_pdf(tmp_path, tmp_path / "book.pdf", True)
 

@@ -1,4 +1,4 @@
-"""Put the chapters together as one HTML document, behind a title page and the contents."""
+"""Join the chapters into one HTML document, after a title page and a table of contents."""
 
 import json
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from string import Template
 
 from bs4 import Tag
 
-from .exercises import back_matter
+from .exercises import help_chapters
 from .markup import element, page_number
 from .pages import Chapter
 
@@ -17,28 +17,29 @@ TEMPLATE = Path(__file__).with_name("book.html")
 
 
 @dataclass
-class Entry:
-    """A line of the contents, and a bookmark."""
+class ContentsEntry:
+    """A line of the table of contents, which also becomes a bookmark."""
 
     target: str
     heading: Tag
-    sections: list["Entry"]
+    sections: list["ContentsEntry"]
 
 
 @dataclass
 class Book:
     title: str
     html: str
-    contents: list[Entry]
+    contents: list[ContentsEntry]
 
 
-def compose(chapters: list[Chapter], solutions: bool) -> Book:
+def join_chapters(chapters: list[Chapter], solutions: bool) -> Book:
     title = chapters[0].heading.get_text()
-    for words in chapters[0].heading.find_all(string=True):  # they go to the title page instead
-        words.extract()
+    # The first heading is the book's title, which the title page shows instead.
+    for text in chapters[0].heading.find_all(string=True):
+        text.extract()
     chapters[0].heading.append("Introduction")
-    chapters = [*chapters, *back_matter(chapters, solutions)]
-    drop_dead_links(chapters)
+    chapters = [*chapters, *help_chapters(chapters, solutions)]
+    remove_broken_links(chapters)
     for number, chapter in enumerate(chapters):
         chapter.body["style"] = f"page: chapter{number}"
     cover = chapters[0].body.img
@@ -47,15 +48,15 @@ def compose(chapters: list[Chapter], solutions: bool) -> Book:
         title=escape(title),
         cover=cover or "",
         edition="With solutions to the exercises" if has_solutions else "",
-        running_feet="\n".join(running_foot(*pair) for pair in enumerate(chapters)),
-        contents=contents(chapters),
+        page_footers="\n".join(page_footer(*pair) for pair in enumerate(chapters)),
+        contents=table_of_contents(chapters),
         chapters="\n".join(chapter.body.decode() for chapter in chapters),
     )
-    return Book(title, html, [entry(chapter) for chapter in chapters])
+    return Book(title, html, [contents_entry(chapter) for chapter in chapters])
 
 
-def drop_dead_links(chapters: list[Chapter]) -> None:
-    """Keep only the words of a link to a file of the site, or to a solution that was left out."""
+def remove_broken_links(chapters: list[Chapter]) -> None:
+    """Turn a link into plain text if its target, such as a solution, is not in the PDF."""
     targets = {f"#{chapter.id}" for chapter in chapters}
     targets |= {f"#{tag['id']}" for chapter in chapters for tag in chapter.body.find_all(id=True)}
     for chapter in chapters:
@@ -64,18 +65,19 @@ def drop_dead_links(chapters: list[Chapter]) -> None:
                 link.unwrap()
 
 
-def running_foot(number: int, chapter: Chapter) -> str:
-    words = json.dumps(chapter.heading.get_text(), ensure_ascii=False)
-    return f"@page chapter{number} {{ @bottom-left {{ content: {words}; }} }}"
+def page_footer(number: int, chapter: Chapter) -> str:
+    """Return the CSS rule that prints a chapter's title at the bottom of its pages."""
+    title = json.dumps(chapter.heading.get_text(), ensure_ascii=False)
+    return f"@page chapter{number} {{ @bottom-left {{ content: {title}; }} }}"
 
 
-def entry(chapter: Chapter) -> Entry:
-    sections = [Entry(str(h["id"]), h, []) for h in chapter.body.find_all("h2", id=True)]
-    return Entry(chapter.id, chapter.heading, sections)
+def contents_entry(chapter: Chapter) -> ContentsEntry:
+    sections = [ContentsEntry(str(h["id"]), h, []) for h in chapter.body.find_all("h2", id=True)]
+    return ContentsEntry(chapter.id, chapter.heading, sections)
 
 
-def contents(chapters: list[Chapter]) -> str:
-    def line(item: Entry) -> str:
+def table_of_contents(chapters: list[Chapter]) -> str:
+    def line(item: ContentsEntry) -> str:
         link = element(f"<a>{item.heading.decode_contents()}</a>")
         link["href"] = f"#{item.target}"
         for label in link.find_all(id=True):
@@ -85,6 +87,6 @@ def contents(chapters: list[Chapter]) -> str:
     lines = []
     for part, members in groupby(chapters, lambda chapter: chapter.part):
         lines += [f"<h2>{escape(part)}</h2>"] if part else []
-        for item in map(entry, members):
+        for item in map(contents_entry, members):
             lines.append(f"<div>{''.join(map(line, [item, *item.sections]))}</div>")
     return "\n".join(lines)

@@ -1,4 +1,4 @@
-"""Have the browser lay the manuscript out in pages."""
+"""Render the book's HTML document as PDF pages, in the browser."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,18 +11,19 @@ from playwright.sync_api import Browser, Error, Route, sync_playwright
 from pypdf import PdfReader
 
 from ..project import CourseError
-from .binding import page_numbers
+from .bookmarks import page_numbers
 from .chromium import launch
 from .fonts import as_truetype
 
-# Margins that leave the same width of text, and a height in whole pixels: a fraction over would
-# show a sliver of the next page.
-PAPERS = {"A4": "80px 99px 92.52px", "Letter": "76px 110px 88px"}
-OLDEST = 131  # the first Chromium that prints in a page's margins
-ADDRESS = "http://localhost/"  # only a name: every request is answered from disk
+# These margins give the text the same width on both sizes of paper, and a height that is a whole
+# number of pixels. With a fraction of a pixel more, a thin strip of the next page would show.
+PAGE_MARGINS = {"A4": "80px 99px 92.52px", "Letter": "76px 110px 88px"}
+MIN_VERSION = 131  # Older versions of Chromium cannot print page numbers in the margins.
+ADDRESS = "http://localhost/"  # No server is needed, since every request is answered from disk.
 FOLDERS = {
     "printing": Path(__file__).parent,
-    "fonts": Path(matplotlib.get_data_path()) / "fonts" / "ttf",  # the same on every computer
+    # Matplotlib's fonts are the same on every computer, so the pages are too.
+    "fonts": Path(matplotlib.get_data_path()) / "fonts" / "ttf",
 }
 
 
@@ -35,10 +36,10 @@ def open_browser() -> Iterator[Browser]:
                 "The PDF is printed by Chromium, Chrome or Edge, and none was found that starts. "
                 "Install one of them, then try again."
             )
-        if int(browser.version.split(".")[0]) < OLDEST:
+        if int(browser.version.split(".")[0]) < MIN_VERSION:
             raise CourseError(
                 f"Your browser is version {browser.version}, which cannot number pages. "
-                f"Update Chromium, Chrome or Edge to version {OLDEST} or later."
+                f"Update Chromium, Chrome or Edge to version {MIN_VERSION} or later."
             )
         try:
             yield browser
@@ -50,10 +51,10 @@ def open_browser() -> Iterator[Browser]:
 
 
 def print_book(browser: Browser, site: Path, html: str, paper: str) -> PdfReader:
-    """Print twice: a draft shows on which page each thing falls, for the contents to say."""
+    """Print the book twice. The first pass finds the page numbers that the second one shows."""
     missing = []
 
-    def answer(route: Route) -> None:
+    def serve_from_disk(route: Route) -> None:
         name = unquote(urlsplit(route.request.url).path).lstrip("/")
         folder, _, rest = name.partition("/")
         path = FOLDERS[folder] / rest if folder in FOLDERS else site / name
@@ -68,18 +69,18 @@ def print_book(browser: Browser, site: Path, html: str, paper: str) -> PdfReader
             route.fulfill(path=path)
 
     page = browser.new_page(offline=True)
-    page.route(f"{ADDRESS}**", answer)
+    page.route(f"{ADDRESS}**", serve_from_disk)
     page.goto(ADDRESS, timeout=0)
     if missing:
         raise CourseError(f"{missing[0]} is missing. Build the book with: svm-course build")
-    page.add_style_tag(content=f"@page {{ size: {paper}; margin: {PAPERS[paper]}; }}")
+    page.add_style_tag(content=f"@page {{ size: {paper}; margin: {PAGE_MARGINS[paper]}; }}")
     page.evaluate("layOut()")
 
-    def run_off() -> PdfReader:
+    def print_pdf() -> PdfReader:
         return PdfReader(BytesIO(page.pdf(prefer_css_page_size=True, print_background=True)))
 
     page.evaluate("document.body.classList.add('draft')")
-    numbers = page_numbers(run_off())
+    numbers = page_numbers(print_pdf())
     page.evaluate("document.body.classList.remove('draft')")
     page.evaluate("pages => numberPages(pages)", numbers)
-    return run_off()
+    return print_pdf()

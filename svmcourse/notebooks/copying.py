@@ -1,4 +1,4 @@
-"""Hand the notebooks to a reader, without ever touching what is already theirs."""
+"""Copy the notebooks to a reader's folder, without overwriting any file that is there."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ def copy_notebooks(built: Path, folder: Path) -> tuple[list[str], list[str]]:
         folder.mkdir(parents=True, exist_ok=True)
         for notebook in sorted(built.glob("*.ipynb")):
             try:
-                with (folder / notebook.name).open("xb") as copy:  # "x" refuses to overwrite
+                with (folder / notebook.name).open("xb") as copy:  # Mode "x" never overwrites.
                     copy.write(notebook.read_bytes())
                 written.append(notebook.name)
             except FileExistsError:
