@@ -1,4 +1,4 @@
-"""Building, rebuilding, each command and each notebook: python -m benchmarks.commands
+"""Time a build, a rebuild, each command and each notebook: python -m benchmarks.commands
 
 It works on a copy of the project, with the browser's packages already fetched.
 """
@@ -19,7 +19,7 @@ from jupyter_client.manager import AsyncKernelManager
 from svmcourse.project import BUILD, ROOT
 from svmcourse.toolchain import toolchain
 
-PARTS = (
+SOURCES = (
     "chapters",
     "svmlib",
     "svmlessons",
@@ -30,8 +30,8 @@ PARTS = (
 )
 
 
-def seconds(folder: Path, *arguments: str) -> float:
-    """Time Python, in the copy. A server is timed until it gives its address."""
+def time_python(folder: Path, *arguments: str) -> float:
+    """Return the seconds that Python takes in the copy. A server is timed until it is ready."""
     environment, start = os.environ | {"PYTHONPATH": str(folder)}, time.perf_counter()
     with subprocess.Popen(
         [sys.executable, *arguments], cwd=folder, env=environment, stdout=subprocess.PIPE
@@ -49,7 +49,7 @@ def edit(path: Path, old: str, new: str) -> None:
 
 def time_commands(folder: Path) -> dict[str, float]:
     def course(*arguments: str) -> float:
-        return seconds(folder, "-m", "svmcourse", *arguments)
+        return time_python(folder, "-m", "svmcourse", *arguments)
 
     chapter = folder / "chapters" / "04-soft-margin.md"
     times = {"A full build": course("build")}
@@ -68,7 +68,7 @@ def time_commands(folder: Path) -> dict[str, float]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for part in PARTS:
+        for part in SOURCES:
             (shutil.copytree if (ROOT / part).is_dir() else shutil.copy)(ROOT / part, folder / part)
         shutil.copytree(toolchain(BUILD).parent, folder / "_build" / "toolchain", symlinks=True)
         times = time_commands(folder)
@@ -77,7 +77,7 @@ def main() -> None:
             print(f"| {what} | {taken:.1f} | {taken / times['A full build']:.1%} |")
 
         pairs = [
-            [seconds(folder, "-c", f"import {module}") for module in ("svmlib", "numpy")]
+            [time_python(folder, "-c", f"import {module}") for module in ("svmlib", "numpy")]
             for _ in range(41)
         ]
         ours, numpy = map(statistics.median, zip(*pairs, strict=True))

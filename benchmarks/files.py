@@ -1,4 +1,4 @@
-"""`read_dataset` beside pandas, as files grow: python -m benchmarks.files
+"""Compare `read_dataset` with pandas on files of growing size: python -m benchmarks.files
 
 pandas is told the separator and the decimal mark, and it finds no label and checks nothing.
 """
@@ -17,7 +17,7 @@ from svmlib import read_dataset
 
 
 def write(path: Path, n: int) -> None:
-    """An id, eight numbers, a category and a label."""
+    """Write a table of n rows, each with an id, eight numbers, a category and a label."""
     rng = np.random.default_rng(0)
     X, y = rng.normal(0, 50, (n, 8)).round(4), rng.integers(2, size=n)
     table = pd.DataFrame(X).add_prefix("x").rename_axis("id")
@@ -29,27 +29,27 @@ def write(path: Path, n: int) -> None:
     elif path.suffix == ".xlsx":
         table.to_excel(path)
     else:
-        table.to_csv(path, **style(path))
+        table.to_csv(path, **csv_options(path))
 
 
-def style(path: Path) -> dict[str, str]:
+def csv_options(path: Path) -> dict[str, str]:
     return {"sep": ";", "decimal": ","} if path.stem == "semicolons" else {}
 
 
-def peer(path: Path) -> object:
+def read_with_peer(path: Path) -> object:
     if path.suffix == ".libsvm":
         return load_svmlight_file(path)
     return (
         pd.read_excel(path, engine="openpyxl")
         if path.suffix == ".xlsx"
-        else pd.read_csv(path, **style(path))
+        else pd.read_csv(path, **csv_options(path))
     )
 
 
 def measure(ours: bool, path: Path) -> tuple[float, float]:
     """Return the seconds, and the MB by which the process grew."""
     before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.perf_counter()
-    (read_dataset if ours else peer)(path)
+    (read_dataset if ours else read_with_peer)(path)
     seconds = time.perf_counter() - start
     return seconds, (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1000
 
@@ -57,19 +57,20 @@ def measure(ours: bool, path: Path) -> tuple[float, float]:
 def main() -> None:
     print("| File | Rows | MB | Seconds | Times the peer's | MB of memory | Times the peer's |")
     print("|---" * 7 + "|")
-    fresh = multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1)
-    with tempfile.TemporaryDirectory() as folder, fresh:
+    # Each task gets a new process, so that its peak memory is its own.
+    pool = multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1)
+    with tempfile.TemporaryDirectory() as folder, pool:
         for name in ("commas.csv", "semicolons.csv", "pairs.libsvm", "sheet.xlsx"):
             for n in (10_000, 100_000) if name == "sheet.xlsx" else (100_000, 1_000_000):
-                fresh.apply(write, (path := Path(folder, name), n))
-                (t, memory), (theirs, room) = (
-                    fresh.apply(measure, (o, path)) for o in (True, False)
+                pool.apply(write, (path := Path(folder, name), n))
+                seconds, memory = pool.apply(measure, (True, path))
+                peer_seconds, peer_memory = pool.apply(measure, (False, path))
+                print(
+                    f"| {name} | {n:,} | {path.stat().st_size / 1e6:.0f} "
+                    f"| {seconds:.1f} | {seconds / peer_seconds:.1f} "
+                    f"| {memory:.0f} | {memory / peer_memory:.1f} |",
+                    flush=True,
                 )
-                size = path.stat().st_size / 1e6
-                figures = (
-                    f"{size:.0f} | {t:.1f} | {t / theirs:.1f} | {memory:.0f} | {memory / room:.1f}"
-                )
-                print(f"| {name} | {n:,} | {figures} |", flush=True)
 
 
 if __name__ == "__main__":

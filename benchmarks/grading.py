@@ -1,4 +1,4 @@
-"""svm-course grade beside nbgrader autograde, on the same hand-ins: python -m benchmarks.grading"""
+"""Compare svm-course grade with nbgrader autograde: python -m benchmarks.grading"""
 
 import csv
 import os
@@ -14,7 +14,7 @@ from typing import Any
 import nbformat
 
 
-def seconds(folder: Path, module: str, *arguments: str) -> float:
+def time_module(folder: Path, module: str, *arguments: str) -> float:
     start, command = time.perf_counter(), [sys.executable, "-m", module, *arguments]
     # nbgrader runs alembic, which it expects to find on the PATH.
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
@@ -23,7 +23,7 @@ def seconds(folder: Path, module: str, *arguments: str) -> float:
     return time.perf_counter() - start
 
 
-def hand_in(folder: Path, students: int) -> None:
+def write_hand_ins(folder: Path, students: int) -> None:
     """Each student gets about three answers in four right, and no two notebooks are the same."""
     rng = random.Random(0)
     for blank in (folder / "week/student").iterdir():
@@ -38,7 +38,7 @@ def hand_in(folder: Path, students: int) -> None:
             nbformat.write(book, path)
 
 
-def marks(path: Path, student: str, score: str) -> dict[str, float]:
+def read_marks(path: Path, student: str, score: str) -> dict[str, float]:
     with path.open(encoding="utf-8-sig", newline="") as sheet:
         return {row[student]: float(row[score]) for row in csv.DictReader(sheet)}
 
@@ -51,17 +51,23 @@ def main() -> None:
     for students in (30, 300):
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
-            seconds(folder, "svmcourse", "assign", "4", "--out=week", "--seed=1")
+            time_module(folder, "svmcourse", "assign", "4", "--out=week", "--seed=1")
             shutil.copytree(folder / "week/teacher", folder / "source/week")
-            seconds(folder, "nbgrader", "generate_assignment", "week")
-            hand_in(folder, students)
-            ours = seconds(folder, "svmcourse", "grade", "submitted", "--assignment=week")
-            mine = marks(folder / "grades.csv", "student", "total")
-            plain = seconds(folder, "nbgrader", "autograde", "week")
-            seconds(folder, "nbgrader", "export", "--to=plain.csv")
-            theirs = marks(folder / "plain.csv", "student_id", "score")
-            same = sum(abs(mine[name] - theirs[name]) < 0.05 for name in mine)  # ours are rounded
-            times = f"{ours:.0f} | {ours / students:.2f} | {plain:.0f} | {plain / ours:.1f}"
+            time_module(folder, "nbgrader", "generate_assignment", "week")
+            write_hand_ins(folder, students)
+            our_seconds = time_module(
+                folder, "svmcourse", "grade", "submitted", "--assignment=week"
+            )
+            our_marks = read_marks(folder / "grades.csv", "student", "total")
+            their_seconds = time_module(folder, "nbgrader", "autograde", "week")
+            time_module(folder, "nbgrader", "export", "--to=plain.csv")
+            their_marks = read_marks(folder / "plain.csv", "student_id", "score")
+            # Our marks are rounded, so they can differ slightly from nbgrader's.
+            same = sum(abs(our_marks[name] - their_marks[name]) < 0.05 for name in our_marks)
+            times = (
+                f"{our_seconds:.0f} | {our_seconds / students:.2f} | "
+                f"{their_seconds:.0f} | {their_seconds / our_seconds:.1f}"
+            )
             print(f"| {students} | {times} | {same} |", flush=True)
 
 

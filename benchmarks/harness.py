@@ -30,7 +30,7 @@ def static_host(folder: Path) -> Iterator[str]:
 
 @contextmanager
 def jupyterlab(folder: Path) -> Iterator[str]:
-    """Run JupyterLab with no user's settings. Yield an address to format a file's name into."""
+    """Run JupyterLab with no user's settings. Yield its address, with {} for a file's name."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         private = {f"JUPYTER_{kind}_DIR": scratch for kind in ("CONFIG", "DATA", "RUNTIME")}
         options = [

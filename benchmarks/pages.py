@@ -1,4 +1,4 @@
-"""Each page's weight and load, and each lab's frames: python -m benchmarks.pages"""
+"""Measure each page's size and loading time, and each lab's frames: python -m benchmarks.pages"""
 
 import statistics
 import sys
@@ -17,15 +17,15 @@ from svmlib.labs.plane_lab import PlaneLab
 
 from .harness import launch, static_host
 
-LOADED = """() => {
+SIZE_AND_FIRST_PAINT = """() => {
     const files = [...performance.getEntriesByType("navigation"),
         ...performance.getEntriesByType("resource")];
     return [files.reduce((sum, file) => sum + file.encodedBodySize, 0) / 1e6,
         performance.getEntriesByName("first-contentful-paint")[0].startTime];
 }"""
 
-# Jumps about a slider's range. The slider never rests, so no frame is fitted ahead.
-JUMPS = """async (input) => {
+# This moves a slider in long jumps with no pause between them, so that no frame is prefetched.
+TIME_JUMPS = """async (input) => {
     const lab = input.closest("[data-lab]"), times = [];
     for (let k = 1; k <= 30; k++) {
         const to = Math.round(((k * 0.382) % 1) * input.max);
@@ -43,13 +43,13 @@ JUMPS = """async (input) => {
 }"""
 
 
-def jumps(lab: Locator) -> list[float]:
-    """Time C or σ if the lab has one, and else its first slider."""
+def time_slider(lab: Locator) -> list[float]:
+    """Time C or σ if the lab has one, and otherwise its first slider."""
     sliders = lab.locator("input[type=range]:visible")
     chosen = sliders.and_(lab.locator("[name=C], [name=sigma]"))
     chosen = chosen if chosen.count() else sliders
     lab.scroll_into_view_if_needed()
-    return chosen.first.evaluate(JUMPS) if chosen.count() else []
+    return chosen.first.evaluate(TIME_JUMPS) if chosen.count() else []
 
 
 def visit(browser: Browser, address: str, frames: dict[str, list[float]]) -> str:
@@ -60,13 +60,13 @@ def visit(browser: Browser, address: str, frames: dict[str, list[float]]) -> str
         labs, live = page.locator("[data-lab]").all(), time.perf_counter() - start
         page.evaluate("async () => { await window.MathJax?.startup.promise }")
         page.wait_for_function("performance.getEntriesByName('first-contentful-paint').length")
-        megabytes, painted = page.evaluate(LOADED)
+        megabytes, painted = page.evaluate(SIZE_AND_FIRST_PAINT)
         for lab in labs:
-            frames[lab.get_attribute("data-lab") or ""] = jumps(lab)
+            frames[lab.get_attribute("data-lab") or ""] = time_slider(lab)
     return f"{megabytes:.1f} | {painted / 1000:.1f} | {f'{live:.1f}' if labs else ''}"
 
 
-def own_points(name: str, n: int) -> tuple[Any, ...]:
+def sample_points(name: str, n: int) -> tuple[Any, ...]:
     X, y = data.separable(n) if name in ("margins", "support-vectors") else data.moons(n)
     shapes = {
         "regression": (X[:, 0], X[:, 1]),
@@ -76,9 +76,9 @@ def own_points(name: str, n: int) -> tuple[Any, ...]:
     return shapes.get(name, (X, y))
 
 
-def in_python(lab: PlaneLab, n: int) -> float:
+def time_in_python(lab: PlaneLab, n: int) -> float:
     """Return the median milliseconds of a frame on n points of a reader's own."""
-    state, times = lab.update(lab.begin(*own_points(lab.name, n)))[0], []
+    state, times = lab.update(lab.begin(*sample_points(lab.name, n)))[0], []
     sliders = [c for c in lab.controls_for(state) if isinstance(c, Slider)]
     for k in range(15):
         event = {"set": {s.name: s.stops()[k * 47 % len(s.stops())] for s in sliders[:1]}}
@@ -104,7 +104,7 @@ def main() -> None:
             page = f"{statistics.median(times):.0f} | {max(times):.0f}" if times else " | "
             if isinstance(lab, PlaneLab) and name not in ("best-line", "lift"):
                 most = lab.max_points
-                own = f"{in_python(lab, 12):.1f} | {most:,} | {in_python(lab, most):.0f}"
+                own = f"{time_in_python(lab, 12):.1f} | {most:,} | {time_in_python(lab, most):.0f}"
             print(f"| {name} | {page} | {own} |", flush=True)
 
 

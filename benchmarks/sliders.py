@@ -1,4 +1,7 @@
-"""From a slider's input to the next frame, beside the usual way: python -m benchmarks.sliders"""
+"""Time a slider's input to the next frame: python -m benchmarks.sliders
+
+The baseline is the usual way to make such a figure, with ipywidgets, scikit-learn and Matplotlib.
+"""
 
 import math
 import random
@@ -19,10 +22,10 @@ from svmlib.labs.controls import Slider
 from .harness import jupyterlab, launch, run_notebook, static_host
 
 SLIDERS = {c.name: c for c in LABS["kernels"].controls if isinstance(c, Slider)}
-Move = tuple[str, float]  # a slider's name and its new value
+Move = tuple[str, float]  # A move is a slider's name and its new value.
 
-OURS = 'from svmlib import lab\nlab("kernels")'
-USUAL = """
+LAB_CELL = 'from svmlib import lab\nlab("kernels")'
+BASELINE_CELL = """
 import matplotlib.pyplot as plt
 import numpy as np
 from ipywidgets import FloatLogSlider, IntSlider, interact
@@ -51,7 +54,7 @@ def draw(kernel, C, sigma, degree):
     plt.show()
 """
 
-# Moves one slider. The clock stops at the first animation frame after the new picture is in place.
+# This moves one slider, and measures until the first animation frame after the picture changes.
 TIME_MOVE = """([name, label, index, position]) => new Promise((done) => {
     const lab = document.querySelector("[data-lab=kernels], [data-lab=playground]");
     const picture = () => lab?.dataset.frame
@@ -78,9 +81,9 @@ TIME_MOVE = """([name, label, index, position]) => new Promise((done) => {
 })"""
 
 
-# Moves C by one stop at every animation frame, without waiting, as a quick hand does. Returns the
-# numbers of moves and of pictures, and how long after the last move the last one came.
-TIME_STREAM = """async () => {
+# This moves C by one position at every animation frame, as a fast drag does. It returns the number
+# of moves, the number of pictures, and the delay from the last move to the last picture.
+TIME_FAST_DRAG = """async () => {
     const lab = document.querySelector("[data-lab=kernels]");
     const input = lab.querySelector("input[name=C]"), painted = [];
     new MutationObserver(() => painted.push(performance.now()))
@@ -97,19 +100,19 @@ TIME_STREAM = """async () => {
 
 
 def sweep(name: str, every: int) -> list[Move]:
-    """Jump from end to end, cross the whole range, and go home."""
+    """Jump from end to end, cross the whole range, and return to the default value."""
     stops = SLIDERS[name].stops()
     values = [stops[0], stops[-1], *stops[::every], SLIDERS[name].value]
     return [(name, value) for value in values]
 
 
-# The usual way takes minutes over a high degree at large C, so the degree is swept at C = 1.
+# The baseline takes minutes for a high degree at large C, so the degree is swept at C = 1.
 PLAN = {"Gaussian": sweep("C", 3) + sweep("sigma", 2), "Polynomial": sweep("degree", 1)}
 CORNERS = {
     "Gaussian": [("C", 1e4), *2 * [("sigma", 0.05), ("sigma", 10)], ("C", 0.01), ("C", 1e4)],
     "Polynomial": [*2 * [("degree", 1), ("degree", 8)], ("offset", 2), ("C", 0.01), ("C", 1e4)],
 }
-# Strides too long for the page to have fitted ahead.
+# These jumps are too long for the page to have prefetched their frames.
 JUMPS = {"Gaussian": [("C", SLIDERS["C"].stops()[k * 47 % 121]) for k in range(60)]}
 DRAG = {"Gaussian": 30 * [("drag", 1.0)] + 30 * [("drag", -1.0)]}
 
@@ -126,11 +129,12 @@ def time_moves(page: Page, plan: dict[str, list[Move]]) -> list[float]:
                 position = math.log10(value) if slider.log else value
                 move = [name, slider.label, slider.stops().index(value), position]
             times.append(page.evaluate(TIME_MOVE, move))
-            page.wait_for_timeout(pauses.uniform(30, 47))  # anywhere within the display's frame
+            # A random pause makes the next move fall anywhere within the display's refresh period.
+            page.wait_for_timeout(pauses.uniform(30, 47))
     return times
 
 
-def in_jupyterlab(browser: Browser, code: str) -> list[float]:
+def time_in_jupyterlab(browser: Browser, code: str) -> list[float]:
     with tempfile.TemporaryDirectory() as folder:
         notebook = new_notebook(cells=[new_code_cell(code)], metadata={"kernelspec": KERNEL})
         nbformat.write(notebook, Path(folder) / "bench.ipynb")
@@ -142,7 +146,7 @@ def in_jupyterlab(browser: Browser, code: str) -> list[float]:
             return time_moves(page, PLAN)
 
 
-def in_the_book(browser: Browser, address: str, plan: dict[str, list[Move]]) -> list[float]:
+def time_in_book(browser: Browser, address: str, plan: dict[str, list[Move]]) -> list[float]:
     with browser.new_context() as context:
         page = context.new_page()
         page.goto(address)
@@ -153,13 +157,13 @@ def in_the_book(browser: Browser, address: str, plan: dict[str, list[Move]]) -> 
         return time_moves(page, plan)
 
 
-def in_one_stroke(browser: Browser, address: str) -> str:
+def time_fast_drag(browser: Browser, address: str) -> str:
     with browser.new_context() as context:
         page = context.new_page()
         page.goto(address)
         page.locator("[data-state=live][data-lab=kernels]").scroll_into_view_if_needed()
         page.wait_for_timeout(1500)
-        moves, pictures, lag = page.evaluate(TIME_STREAM)
+        moves, pictures, lag = page.evaluate(TIME_FAST_DRAG)
     return f"{moves} moves at 60 Hz gave {pictures} pictures, the last {lag:.0f} ms after its move."
 
 
@@ -168,18 +172,19 @@ def main() -> None:
     with sync_playwright() as playwright, static_host(site) as host:
         browser = launch(playwright) or sys.exit("This needs Chromium or Chrome.")
         chapter, front = "chapters/06-kernels.html", f"{host}chapters/index.html"
+        coarse_cell, fine_cell = (BASELINE_CELL.replace("NODES", n) for n in ("100", "220"))
         results = {
-            "The usual way, 100 × 100 grid": in_jupyterlab(browser, USUAL.replace("NODES", "100")),
-            "The usual way, 220 × 220 grid": in_jupyterlab(browser, USUAL.replace("NODES", "220")),
-            "Lab in JupyterLab": in_jupyterlab(browser, OURS),
-            "Lab in the book, served": in_the_book(browser, host + chapter, PLAN),
-            "… from disk": in_the_book(browser, f"{site.as_uri()}/{chapter}", PLAN),
-            "… long jumps only": in_the_book(browser, host + chapter, JUMPS),
-            "… jumps between corners": in_the_book(browser, host + chapter, CORNERS),
-            "Playground, 300 points": in_the_book(browser, front, PLAN),
-            "… moving a point": in_the_book(browser, front, DRAG),
+            "The usual way, 100 × 100 grid": time_in_jupyterlab(browser, coarse_cell),
+            "The usual way, 220 × 220 grid": time_in_jupyterlab(browser, fine_cell),
+            "Lab in JupyterLab": time_in_jupyterlab(browser, LAB_CELL),
+            "Lab in the book, served": time_in_book(browser, host + chapter, PLAN),
+            "… from disk": time_in_book(browser, f"{site.as_uri()}/{chapter}", PLAN),
+            "… long jumps only": time_in_book(browser, host + chapter, JUMPS),
+            "… jumps between corners": time_in_book(browser, host + chapter, CORNERS),
+            "Playground, 300 points": time_in_book(browser, front, PLAN),
+            "… moving a point": time_in_book(browser, front, DRAG),
         }
-        print(in_one_stroke(browser, host + chapter))
+        print(time_fast_drag(browser, host + chapter))
     coarse, fine = (statistics.median(times) for times in list(results.values())[:2])
     print("| | Median, ms | Slowest, ms | Speed over 100 × 100 | Over 220 × 220 |")
     print("|---" * 5 + "|")

@@ -17,25 +17,25 @@ from svmcourse.toolchain import toolchain
 from .harness import launch, static_host
 from .sliders import TIME_MOVE
 
-NOTE_THE_TIME = """new MutationObserver(() => {
+RECORD_LIVE_TIME = """new MutationObserver(() => {
     if (document.querySelector("[data-state=live]")) window.liveAt ??= performance.now();
 }).observe(document, {subtree: true, attributeFilter: ["data-state"]})"""
 
 
-# Pyodide's documented way to start, in place of the `start` of worker.js.
+# This is Pyodide's documented way to start. It replaces the `start` of worker.js.
 PLAIN_START = """
 async function start(urls) {
     const { loadPyodide } = await import("./stock/pyodide.mjs");
     const pyodide = await loadPyodide();
     await pyodide.loadPackage(new URL("stock/WHEEL", location).href);
     pyodide.unpackArchive(await (await fetch("stock/sources.zip")).arrayBuffer(), "zip");
-    return pyodide.pyimport("inside").answer;
+    return pyodide.pyimport("worker_api").handle_request;
 }
 """
 
 
 def stock_copy(site: Path, folder: Path, plain_start: bool) -> Path:
-    """Copy the site, with Pyodide and NumPy as their makers ship them."""
+    """Copy the site, with Pyodide and NumPy as they are published."""
     copy, tools = shutil.copytree(site, folder), toolchain(BUILD)
     worker, wheel = next(copy.rglob("worker.js")), next(tools.glob("numpy-*.whl"))
     stock = shutil.copytree(tools / "node_modules/pyodide", worker.with_name("stock"))
@@ -50,7 +50,7 @@ def stock_copy(site: Path, folder: Path, plain_start: bool) -> Path:
     return copy
 
 
-def live_after(page: Page, address: str) -> float:
+def time_until_live(page: Page, address: str) -> float:
     page.goto(address)
     return page.wait_for_function("window.liveAt", timeout=120_000).json_value()
 
@@ -58,25 +58,25 @@ def live_after(page: Page, address: str) -> float:
 def visit(browser: Browser, site: str, shared: bool) -> tuple[float, float]:
     """Return the milliseconds that a first page and then a later one take, with nothing cached."""
     with browser.new_context() as context:
-        context.add_init_script(NOTE_THE_TIME)
+        context.add_init_script(RECORD_LIVE_TIME)
         if not shared:
             context.add_init_script("delete window.SharedWorker")
         page = context.new_page()
-        first = live_after(page, f"{site}chapters/02-margins.html")
-        return first, live_after(page, f"{site}chapters/04-soft-margin.html")
+        first = time_until_live(page, f"{site}chapters/02-margins.html")
+        return first, time_until_live(page, f"{site}chapters/04-soft-margin.html")
 
 
-def memory(browser: Browser, site: str) -> None:
+def print_memory(browser: Browser, site: str) -> None:
     page = browser.new_page()
-    page.add_init_script(NOTE_THE_TIME)
-    live_after(page, f"{site}chapters/06-kernels.html")
+    page.add_init_script(RECORD_LIVE_TIME)
+    time_until_live(page, f"{site}chapters/06-kernels.html")
     page.locator("[data-lab=kernels]").scroll_into_view_if_needed()
     for moves in range(1, 2001):
         page.evaluate(TIME_MOVE, ["C", "", moves % 120, 0])
         if moves % 500 == 0:
-            parts = [p for p in psutil.Process().children(True) if "chrom" in p.name().lower()]
-            held = sum(part.memory_full_info().uss for part in parts)
-            print(f"The browser holds {held / 1e6:.0f} MB after {moves:,} moves.")
+            processes = [p for p in psutil.Process().children(True) if "chrom" in p.name().lower()]
+            used = sum(process.memory_full_info().uss for process in processes)
+            print(f"The browser holds {used / 1e6:.0f} MB after {moves:,} moves.")
 
 
 def main() -> None:
@@ -84,14 +84,14 @@ def main() -> None:
     with (
         tempfile.TemporaryDirectory() as scratch,
         static_host(stock_copy(site, Path(scratch, "stock"), plain_start=True)) as stock,
-        static_host(stock_copy(site, Path(scratch, "half"), plain_start=False)) as half,
+        static_host(stock_copy(site, Path(scratch, "loader"), plain_start=False)) as loader,
         static_host(site) as ours,
         sync_playwright() as playwright,
     ):
         browser = launch(playwright) or sys.exit("This needs Chromium or Chrome.")
         cases = {
             "Stock Pyodide and NumPy, served": (stock, False),
-            "… started by the book's loader": (half, False),
+            "… started by the book's loader": (loader, False),
             "The book, served": (ours, True),
             "The book, from disk": (f"{site.as_uri()}/", True),
         }
@@ -107,7 +107,7 @@ def main() -> None:
                 f"{t:,.0f} | {base / t:.1f}" for t, base in zip(times, medians[0], strict=True)
             )
             print(f"| {name} | {' | '.join(cells)} |")
-        memory(browser, ours)
+        print_memory(browser, ours)
 
 
 if __name__ == "__main__":

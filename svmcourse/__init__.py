@@ -1,1 +1,1 @@
-"""What turns the chapters into a site and into notebooks. A student never needs to read it."""
+"""Build the site, the notebooks, the homework and the PDF. Students do not need to read this."""

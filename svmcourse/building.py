@@ -13,6 +13,7 @@ INPUTS = ("_config.yml", "_toc.yml", "requirements.txt")
 
 
 def fingerprint() -> str:
+    """Return a text that changes whenever the book needs to be built again."""
     files = sources(ROOT / "chapters", LIBRARY, LESSONS, PACKAGE)
     return f"{digest([*files, *(ROOT / name for name in INPUTS)])} {withheld()}"
 
@@ -22,26 +23,26 @@ def is_current(folder: Path, version: str) -> bool:
     return stamp.exists() and stamp.read_text(encoding="ascii") == version
 
 
-def jupyter_book(options: list[str], products: list[Path], version: str) -> None:
-    """Build, and stamp the products only once the build has ended well."""
-    for folder in products:
+def jupyter_book(options: list[str], outputs: list[Path], version: str) -> None:
+    """Run Jupyter Book, and record the version in each output folder only if it succeeds."""
+    for folder in outputs:
         (folder / ".built-from").unlink(missing_ok=True)
     print("Building. A chapter runs only if it, svmlib or a lab has changed.", flush=True)
-    # -P, or a file such as random.py in the reader's folder would be imported by mistake.
+    # Without -P, a file such as random.py in the reader's folder would be imported by mistake.
     command = [sys.executable, "-Pc", "from jupyter_book.cli.main import main; main()", "build"]
-    environment = os.environ | {"PYTHONUTF8": "1"}  # on Windows, a pipe cannot otherwise take α
-    places = [str(ROOT), "--path-output", str(BUILD.parent)]
-    if subprocess.run([*command, *places, *options], env=environment, check=False).returncode:
+    environment = os.environ | {"PYTHONUTF8": "1"}  # On Windows, printing α to a pipe needs this.
+    paths = [str(ROOT), "--path-output", str(BUILD.parent)]
+    if subprocess.run([*command, *paths, *options], env=environment, check=False).returncode:
         raise CourseError("The build failed; the cause is above. Chapters that ran are kept.")
-    for folder in products:
+    for folder in outputs:
         (folder / ".built-from").write_text(version, encoding="ascii")
 
 
 def build_site(strict: bool = False) -> Path:
-    """Return the folder of the built site. A strict build rereads all, and fails on a warning."""
+    """Return the folder of the built site. A strict build always runs, and fails on a warning."""
     site, version = BUILD / "html", fingerprint()
     if strict or not is_current(site, version):
-        toolchain(BUILD)  # here, a failure is one sentence and not a traceback from Sphinx
+        toolchain(BUILD)  # If this failed inside Sphinx, the user would see a long traceback.
         options = ["--all", "--warningiserror", "--keep-going"] if strict else []
         jupyter_book(options, [site, BUILD / "notebooks"], version)
     return site

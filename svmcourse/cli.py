@@ -65,19 +65,17 @@ def notebooks(args: argparse.Namespace) -> None:
             raise CourseError("JupyterLab stopped with an error; the cause is above.")
 
 
-# The next three import what they need only when called: nbgrader alone takes seconds.
+# The next three commands import their modules when called, since nbgrader takes seconds to import.
 
 
 def assign(args: argparse.Namespace) -> None:
     """Write homework: a folder for the students, and one with the answers for you."""
-    from .homework.assigning import choose, refuse_to_overwrite, write_assignment
+    from .homework.assigning import choose_exercises, refuse_to_overwrite, write_assignment
 
-    chosen, seed = (
-        choose(args.exercises),
-        secrets.randbelow(10**12) if args.seed is None else args.seed,
-    )
+    chosen = choose_exercises(args.exercises)
+    seed = secrets.randbelow(10**12) if args.seed is None else args.seed
     refuse_to_overwrite(args.out)
-    build_notebooks()  # for the numbers of the equations that the exercises cite
+    build_notebooks()  # The build numbers the equations that the exercises cite.
     write_assignment(chosen, seed, args.out)
     exercises = [exercise for some in chosen.values() for exercise in some.values()]
     print(
@@ -92,11 +90,13 @@ def grade(args: argparse.Namespace) -> None:
     from .homework import grading, running
 
     limits = running.Limits(args.seconds, args.megabytes)
-    sheets, report = grading.grade(args.hand_ins, args.assignment, args.out, limits, args.jobs)
-    noted = sum(bool(sheet.notes) for sheet in sheets)
-    print(f"Marked {len(sheets)}, of which {noted} with notes for you. The marks are in {args.out}")
+    students, report = grading.grade(args.hand_ins, args.assignment, args.out, limits, args.jobs)
+    noted = sum(bool(student.notes) for student in students)
+    print(
+        f"Marked {len(students)}, of which {noted} with notes for you. The marks are in {args.out}"
+    )
     print(f"The summary links to each student's feedback: {report.folder / 'summary.html'}")
-    for path in report.kept:
+    for path in report.backups:
         print(f"A file that you had changed is kept as {path}")
 
 
@@ -110,6 +110,8 @@ def pdf(args: argparse.Namespace) -> None:
 
 
 def at_least(least: int) -> Callable[[str], int]:
+    """Return an argparse type for whole numbers from `least` up."""
+
     def number(text: str) -> int:
         if not text.isdecimal() or int(text) < least:
             raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {least} up")
@@ -122,17 +124,17 @@ def parser() -> argparse.ArgumentParser:
     main = argparse.ArgumentParser(prog="svm-course", description="Read, run or teach the course.")
     subparsers = main.add_subparsers(required=True, metavar="COMMAND")
 
-    def options_of(command: Callable[[argparse.Namespace], None]) -> Callable[..., object]:
+    def add_command(command: Callable[[argparse.Namespace], None]) -> Callable[..., object]:
         about = command.__doc__
         subparser = subparsers.add_parser(command.__name__, help=about, description=about)
         subparser.set_defaults(command=command)
         return subparser.add_argument
 
-    add = options_of(read)
+    add = add_command(read)
     add("--port", type=int, help="by default 8000, or any that is free")
     add("--no-open", dest="open", action="store_false", help="do not open a browser")
 
-    add = options_of(build)
+    add = add_command(build)
     add("--strict", action="store_true", help="fail on any warning")
     add(
         "--without-solutions",
@@ -144,18 +146,18 @@ def parser() -> argparse.ArgumentParser:
     )
     add("--all-solutions", dest="without", action="store_const", const=[], help="bring them back")
 
-    add = options_of(notebooks)
+    add = add_command(notebooks)
     add("folder", nargs="?", type=Path, default="notebooks", help="by default ./notebooks")
     add("--no-open", dest="open", action="store_false", help="do not open a browser")
 
-    add = options_of(assign)
+    add = add_command(assign)
     add(
         "exercises", nargs="+", metavar="WHAT", help="a chapter, as in 4, or an exercise, as in 5.2"
     )
     add("--out", type=Path, required=True, metavar="DIR", help="for DIR/student and DIR/teacher")
     add("--seed", type=at_least(0), help="decides the numbers; by default, one is drawn at random")
 
-    add = options_of(grade)
+    add = add_command(grade)
     add(
         "hand_ins",
         type=Path,
@@ -175,7 +177,7 @@ def parser() -> argparse.ArgumentParser:
         help="by default, one for each core",
     )
 
-    add = options_of(pdf)
+    add = add_command(pdf)
     add("--out", type=Path, default=BUILD / "svm-course.pdf", help="by default in _build")
     add("--no-solutions", dest="solutions", action="store_false", help="leave them all out")
     add("--paper", choices=("A4", "Letter"), default="A4", type=str.capitalize)
@@ -184,7 +186,8 @@ def parser() -> argparse.ArgumentParser:
 
 def main(arguments: list[str] | None = None) -> None:
     args = parser().parse_args(arguments or sys.argv[1:] or ["read"])
-    os.environ.setdefault("NUMBA_CACHE_DIR", str(BUILD / "numba"))  # not among the packages
+    # By default numba writes its cache beside the installed code, which should stay unchanged.
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(BUILD / "numba"))
     try:
         args.command(args)
     except CourseError as error:

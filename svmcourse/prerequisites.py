@@ -1,4 +1,4 @@
-"""What to say when a tool or the network is missing. course.py reads this before any install."""
+"""Messages for a missing tool or network. course.py imports them before anything is installed."""
 
 NO_NODE = (
     "Building the book needs Node.js 20 or later, with npm, and they were not found. Install "

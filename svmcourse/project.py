@@ -1,4 +1,4 @@
-"""Where things are, and how to tell that they have changed."""
+"""The project's folders, and the digests that show when their files have changed."""
 
 import hashlib
 from collections.abc import Iterable
@@ -10,28 +10,28 @@ LESSONS = PACKAGE.parent / "svmlessons"
 BROWSER = PACKAGE / "browser"
 
 
-def locate() -> tuple[Path, Path]:
+def find_folders() -> tuple[Path, Path]:
     """Return the folder of the book's sources, and the one to build in.
 
-    A wheel carries a copy of the sources, and builds wherever the reader is. Where that is a clone,
-    its own chapters are meant.
+    When the course is installed from a wheel, it builds in the current folder. It then uses the
+    wheel's copy of the sources, unless the current folder is a clone with its own chapters.
     """
-    packed, here = PACKAGE / "book", Path.cwd()
-    if not packed.exists():
+    bundled, here = PACKAGE / "book", Path.cwd()
+    if not bundled.exists():
         return PACKAGE.parent, PACKAGE.parent / "_build"
     is_clone = (here / "svmcourse").is_dir() and (here / "chapters").is_dir()
-    return here if is_clone else packed, here / "_build"
+    return here if is_clone else bundled, here / "_build"
 
 
-ROOT, BUILD = locate()
+ROOT, BUILD = find_folders()
 
 
 class CourseError(Exception):
-    """A problem that the user can fix. Its message says how, and is all that they are shown."""
+    """A problem that the user can fix. They see only its message, which says how to fix it."""
 
 
 def sources(*folders: Path) -> list[Path]:
-    """Return the files in these folders that a person wrote."""
+    """Return the files in these folders, except for hidden files and Python's caches."""
     return sorted(
         path
         for folder in folders
@@ -42,7 +42,7 @@ def sources(*folders: Path) -> list[Path]:
 
 
 def digest(files: Iterable[Path]) -> str:
-    """Return a short fingerprint of the files' names and contents."""
+    """Return a short hash of the files' names and contents."""
     total = hashlib.sha256()
     for path in files:
         total.update(path.name.encode() + hashlib.sha256(path.read_bytes()).digest())

@@ -1,4 +1,4 @@
-"""Show a plain `interact` cell on the built page as its first picture."""
+"""Show a cell that uses `interact` as a still picture on the built page."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,8 +9,8 @@ import ipywidgets
 def freeze_interact() -> None:
     """Make `@interact(x=widget)` call its function once, with each widget's starting value.
 
-    The real one draws into an Output widget, which a static page cannot show and which now and
-    then deadlocks nbclient. The notebooks leave this call out, so there the sliders are real.
+    The real `interact` draws into an Output widget, which a static page cannot show and which
+    sometimes deadlocks nbclient. The notebooks leave this call out, so their sliders work.
     """
 
     def interact(**sliders: Any) -> Callable[[Callable[..., Any]], Any]:

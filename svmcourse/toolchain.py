@@ -8,7 +8,7 @@ from pathlib import Path
 from .prerequisites import NO_NETWORK, NO_NODE
 from .project import BROWSER, CourseError, digest
 
-RECIPE = (
+INPUTS = (
     "package.json",
     "package-lock.json",
     "wheels.txt",
@@ -21,7 +21,7 @@ PYODIDE_PLATFORM = ("--platform", "pyemscripten_2026_0_wasm32", "--python-versio
 
 def run(program: str, *arguments: str | Path, cwd: Path, advice: str) -> None:
     """Run a program quietly. If it fails, show the end of its output and then the advice."""
-    path = shutil.which(program)  # on Windows this finds npm.cmd
+    path = shutil.which(program)  # On Windows, this finds npm.cmd.
     if path is None:
         raise CourseError(NO_NODE)
     result = subprocess.run([path, *arguments], cwd=cwd, capture_output=True, check=False)
@@ -30,20 +30,20 @@ def run(program: str, *arguments: str | Path, cwd: Path, advice: str) -> None:
         raise CourseError(f"{output[-1200:].strip()}\n\n{advice}")
 
 
-def compile_for_browser(tools: Path, job: str, archive: Path) -> None:
-    """Run a function of browser/compile.py. Its products land in the toolchain's folder."""
+def compile_for_browser(tools: Path, function_name: str, archive: Path) -> None:
+    """Run a function of browser/compile.py. Its output files go in the toolchain's folder."""
     advice = "Node.js could not run Pyodide. Install Node.js 20 or later, and try again."
-    run("node", "compile.js", job, archive, cwd=tools, advice=advice)
+    run("node", "compile.js", function_name, archive, cwd=tools, advice=advice)
 
 
 def toolchain(build: Path) -> Path:
     """Return a folder with node_modules and Python's compiled zips, making whatever is missing."""
-    folder = build / "toolchain" / digest(BROWSER / name for name in RECIPE)
+    folder = build / "toolchain" / digest(BROWSER / name for name in INPUTS)
     for old in folder.parent.glob("*/"):
         if old != folder:
             shutil.rmtree(old)
     folder.mkdir(parents=True, exist_ok=True)
-    for name in RECIPE:
+    for name in INPUTS:
         shutil.copyfile(BROWSER / name, folder / name)
 
     def install() -> None:
@@ -61,14 +61,14 @@ def toolchain(build: Path) -> Path:
         compile_for_browser(folder, "runtime", next(folder.glob("numpy-*.whl")))
         compile_for_browser(folder, "chardet", next(folder.glob("chardet-*.whl")))
 
-    for step, doing in (
+    for step, message in (
         (install, "Fetching Pyodide and MathJax"),
         (download, "Fetching NumPy for the browser"),
         (precompile, "Compiling them, so that the labs start quickly"),
     ):
-        done = folder / f"{step.__name__}.done"  # an interrupted step is simply run again
+        done = folder / f"{step.__name__}.done"  # An interrupted step leaves no such file.
         if not done.exists():
-            print(f"{doing}...", flush=True)
+            print(f"{message}...", flush=True)
             step()
             done.touch()
     return folder

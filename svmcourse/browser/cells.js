@@ -1,18 +1,18 @@
-// Lets the reader edit and run a page's `live` cells. inside.py is the other end.
+// Lets the reader edit and run a page's `live` cells. worker_api.py executes them.
 import { button, element } from "../../svmlib/display/js/dom.js";
 import { View } from "../../svmlib/display/js/view.js";
 import { solvedCode } from "./answers.js";
 import { Runnable } from "./runner.js";
 
-/** The reader's edits last as long as the tab, through reloads and visits to other pages. */
+/** Stores the reader's edits until the tab is closed, so that they survive a reload. */
 const drafts = {
   /** @param {string} key */
   get(key) {
-    try { return sessionStorage.getItem(key); } catch { return null; } // storage may be turned off
+    try { return sessionStorage.getItem(key); } catch { return null; } // Storage may be turned off.
   },
   /** @param {string} key @param {string} text */
   set(key, text) {
-    try { sessionStorage.setItem(key, text); } catch { /* the editor still has it */ }
+    try { sessionStorage.setItem(key, text); } catch { /* The editor still has the text. */ }
   },
 };
 
@@ -20,15 +20,15 @@ class Cell extends Runnable {
   /** @param {HTMLElement} node @param {import("./runner.js").Runner} runner @param {Cell[]} earlier */
   constructor(node, runner, earlier) {
     const number = earlier.length + 1;
-    super(node, /** @type {HTMLElement} */ (node.querySelector(".cell_input")), runner, { name: `cell ${number}`, verb: "Run" });
+    super(node, /** @type {HTMLElement} */ (node.querySelector(".cell_input")), runner, { name: `cell ${number}`, runLabel: "Run" });
     [this.earlier, this.number] = [earlier, number];
     this.key = `svm-cell ${location.pathname} ${number} ${this.original}`;
     /** @type {View | undefined} */ this.view = undefined;
     this.bar.append(element("small", {}, this.name));
-    this.resume(drafts.get(this.key));
+    this.restoreEdits(drafts.get(this.key));
   }
 
-  keep() {
+  saveEdits() {
     drafts.set(this.key, this.text);
   }
 
@@ -40,13 +40,13 @@ class Cell extends Runnable {
   /** @param {import("./runtime.js").Python} python */
   async execute(python) {
     const sources = [...this.earlier, this].map(({ text }) => text);
-    const { scene, error, cell } = await python.ask("run", [sources, solvedCode()], (text) => this.printed.append(text));
-    const culprit = this.earlier[cell];
+    const { scene, error, cell } = await python.call("run", [sources, solvedCode()], (text) => this.printed.append(text));
+    const failedCell = this.earlier[cell];
     if (!error) this.end("done", "Done.");
-    else if (!culprit) this.end("error", "It stopped with an error.", error);
+    else if (!failedCell) this.end("error", "It stopped with an error.", error);
     else {
-      this.end("error", `Cell ${culprit.number}, earlier on this page, runs first and has failed.`, error);
-      this.result.append(button(`Go to ${culprit.name}`, () => culprit.runButton.focus()));
+      this.end("error", `Cell ${failedCell.number}, earlier on this page, runs first and has failed.`, error);
+      this.result.append(button(`Go to ${failedCell.name}`, () => failedCell.runButton.focus()));
     }
     if (!scene) return;
     const about = { name: `cell-${this.number}`, title: `Cell ${this.number}`, caption: "What this cell draws." };

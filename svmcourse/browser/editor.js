@@ -5,7 +5,7 @@ import { HighlightStyle, bracketMatching, indentOnInput, indentUnit, syntaxHighl
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
-// Pygments' class names, so that the book's own style sheet colours it, in either theme.
+// These are Pygments' class names, so the book's style sheet colours the code in both themes.
 const colours = HighlightStyle.define([
   { tag: [tags.keyword, tags.bool, tags.null], class: "k" },
   { tag: tags.string, class: "s2" },

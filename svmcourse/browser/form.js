@@ -7,45 +7,45 @@ import { element } from "../../svmlib/display/js/dom.js";
  *   when: [string, string] | null}} Control
  */
 
-let made = 0;
+let controlCount = 0;
 
 /**
- * A slider's position is an index into the control's stops, which Python has spaced out.
+ * Make the form. A slider's position is an index into the list of values that Python gives for it.
  * @param {Control[]} controls
  * @param {(name: string, value: Value) => void} onChange
- * @param {(control: Control) => unknown} onReach called when a control is about to be used
+ * @param {(control: Control) => unknown} onApproach called when a control is about to be used
  */
-export function makeForm(controls, onChange, onReach) {
+export function makeForm(controls, onChange, onApproach) {
   /** @type {Record<string, Value>} */
   let values = {};
   const rows = controls.map((control) => {
     const { name, label, options } = control;
-    const id = `svm-control-${++made}`;
+    const id = `svm-control-${++controlCount}`;
     const slider = "step" in control;
     const input = slider
       ? element("input", { id, name, type: "range", min: 0, max: options.length - 1, step: 1 })
       : element("select", { id, name }, ...options.map((o) => element("option", {}, String(o))));
-    const echo = slider ? [element("output", { for: id, "aria-live": "off" })] : [];
-    for (const kind of ["pointerenter", "focus", "input"]) input.addEventListener(kind, () => onReach(control));
+    const valueLabel = slider ? [element("output", { for: id, "aria-live": "off" })] : [];
+    for (const kind of ["pointerenter", "focus", "input"]) input.addEventListener(kind, () => onApproach(control));
     input.addEventListener("input", () => {
       show({ ...values, [name]: slider ? options[Number(input.value)] : input.value });
       onChange(name, values[name]);
     });
-    // The page would take an arrow key to mean "next chapter".
+    // Without this, the theme would use an arrow key to change chapter.
     input.addEventListener("keydown", (event) => event.stopPropagation());
-    const row = element("div", { class: "svm-control" }, element("label", { for: id }, label), input, ...echo);
-    return { control, input, echo: echo[0], row };
+    const row = element("div", { class: "svm-control" }, element("label", { for: id }, label), input, ...valueLabel);
+    return { control, input, valueLabel: valueLabel[0], row };
   });
 
   /** @param {Record<string, Value>} chosen */
   function show(chosen) {
     values = chosen;
-    for (const { control: { name, options, when }, input, echo, row } of rows) {
+    for (const { control: { name, options, when }, input, valueLabel, row } of rows) {
       row.hidden = when !== null && values[when[0]] !== when[1];
       const text = String(values[name]);
-      input.value = echo ? String(options.indexOf(values[name])) : text;
-      if (!echo) continue;
-      echo.textContent = text;
+      input.value = valueLabel ? String(options.indexOf(values[name])) : text;
+      if (!valueLabel) continue;
+      valueLabel.textContent = text;
       input.setAttribute("aria-valuetext", text);
     }
   }

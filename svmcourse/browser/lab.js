@@ -1,47 +1,47 @@
-// Brings a lab of a built page to life: paint its stored first scene, then update it in the worker.
+// Makes a lab on a built page interactive. It draws the stored first scene, and gets later ones from the worker.
 import { button, element, say } from "../../svmlib/display/js/dom.js";
 import { EventQueue } from "../../svmlib/display/js/queue.js";
 import { View } from "../../svmlib/display/js/view.js";
 import { makeForm } from "./form.js";
-import { Lookahead } from "./lookahead.js";
+import { Prefetcher } from "./prefetch.js";
 
 /** @param {HTMLElement} host @param {Promise<import("./runtime.js").Python>} runtime */
 export function mountLab(host, runtime) {
   const first = JSON.parse(host.querySelector("script")?.textContent ?? "");
-  const prefix = `#${host.id}:`; // a link is this and then the state, as labs/links.py writes it
+  const prefix = `#${host.id}:`; // A link is this prefix and then the state, as labs/links.py writes it.
   let state = first.state;
   let resets = 0;
 
   /** @param {string} from a state @param {object[]} events */
-  const update = async (from, events) => (await runtime).ask("update", [first.name, from, events]);
-  /** @type {Lookahead} */
-  const ahead = new Lookahead(update, () => !queue.busy);
+  const update = async (from, events) => (await runtime).call("update", [first.name, from, events]);
+  /** @type {Prefetcher} */
+  const prefetcher = new Prefetcher(update, () => !queue.busy);
   const queue = new EventQueue(async (events) => {
-    const sentAt = resets;
+    const resetsWhenSent = resets;
     try {
-      if (events.some((event) => event.file)) await (await runtime).ask("add", ["chardet.bin"]);
-      const reply = ahead.take(events) ?? await update(state, events);
-      if (sentAt !== resets) return;
+      if (events.some((event) => event.file)) await (await runtime).call("add", ["chardet.bin"]);
+      const reply = prefetcher.lookUp(events) ?? await update(state, events);
+      if (resetsWhenSent !== resets) return;
       const [, values, scene] = reply;
       state = reply[0];
-      if (!scene.link && !scene.copy) ahead.shown(reply); // those two must not be shown again
-      const behind = queue.waiting.length > 0;
-      view.show(scene, behind);
+      if (!scene.link && !scene.copy) prefetcher.setCurrent(reply); // Showing these again would copy their text again.
+      const hasPendingEvents = queue.waiting.length > 0;
+      view.show(scene, hasPendingEvents);
       if (scene.link) view.copy(new URL(prefix + scene.link, location.href).href);
-      if (behind) return;
-      form.show(values); // the lab may have moved its own controls
-      report("live", "");
+      if (hasPendingEvents) return;
+      form.show(values); // The lab may have changed its own controls.
+      setStatus("live", "");
     } catch (error) {
       view.stop();
       const cause = error instanceof Error ? error.message.replace(/\.$/, "") : error;
-      report("failed", `This lab cannot go on, because Python did not run: ${cause}. ` +
+      setStatus("failed", `This lab cannot go on, because Python did not run: ${cause}. ` +
         "Reload the page to try again, or use the chapter's notebook.");
     }
   });
 
   const status = element("p", { class: "svm-status", role: "status" });
   const form = makeForm(first.controls, (name, value) => queue.push({ set: { [name]: value } }),
-    (slider) => first.prefetch.includes(slider.name) && ahead.aim(slider));
+    (slider) => first.prefetch.includes(slider.name) && prefetcher.setSlider(slider));
   host.classList.add("svm-stage");
   host.append(element("p", { class: "svm-head" },
     element("strong", {}, `Lab: ${first.title}`), element("span", {}, first.hint)));
@@ -51,10 +51,10 @@ export function mountLab(host, runtime) {
   view.tools.prepend(button("Reset", () => restart({})), button("Copy link", () => queue.push({ link: true })));
   host.append(status);
 
-  /** @param {string} name @param {string} words */
-  function report(name, words) {
+  /** @param {string} name @param {string} message */
+  function setStatus(name, message) {
     if (host.dataset.state !== name) host.dataset.state = name;
-    say(status, words);
+    say(status, message);
   }
 
   /** Go back to the first state, and then apply an event. @param {Record<string, unknown>} event */
@@ -62,7 +62,7 @@ export function mountLab(host, runtime) {
     view.stop();
     [state, queue.waiting] = [first.state, []];
     resets++;
-    ahead.forget();
+    prefetcher.clear();
     form.show(first.values);
     queue.push(event);
   }
@@ -74,7 +74,7 @@ export function mountLab(host, runtime) {
     return true;
   }
 
-  report("loading", "Starting Python in your browser. Go ahead: the picture will catch up.");
+  setStatus("loading", "Starting Python in your browser. Go ahead: the picture will catch up.");
   form.show(first.values);
   view.show(first.scene);
   if (followLink()) {

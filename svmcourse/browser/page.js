@@ -1,5 +1,5 @@
-// The script of a page that has labs or code to run. It loads ahead of the page's own text, so that
-// Python can be starting while the rest is read.
+// The script for a page that has labs or code to run. It loads before the page's text, so that
+// Python can start while the browser parses the rest.
 import { mountCells } from "./cells.js";
 import { mountExercises } from "./exercises.js";
 import { mountLab } from "./lab.js";
@@ -9,7 +9,7 @@ import { startPython } from "./runtime.js";
 const script = /** @type {HTMLScriptElement} */ (document.currentScript);
 const files = { folder: new URL(".", script.src), names: (script.dataset.files ?? "").split(" ") };
 let python = "labs" in script.dataset ? startPython(files, { shared: true }) : undefined;
-python?.catch(() => {}); // each lab reports it
+python?.catch(() => {}); // Each lab reports the failure itself.
 
 function mount() {
   for (const host of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-lab]"))) {

@@ -4,17 +4,17 @@ import { loadScript, startPython } from "./runtime.js";
 
 /** @typedef {import("./runtime.js").Python} Python */
 
-/** Runs one piece at a time, in a worker of its own, so that stopping it leaves the labs alone. */
+/** Runs one piece of code at a time, in a worker of its own, so that stopping it does not affect the labs. */
 export class Runner {
   /** @param {import("./runtime.js").Files} files */
   constructor(files) {
     this.files = files;
-    /** @type {Runnable[]} */ this.pieces = [];
+    /** @type {Runnable[]} */ this.runnables = [];
     /** @type {Promise<Python> | undefined} */ this.python = undefined;
     /** @type {Runnable | undefined} */ this.running = undefined;
   }
 
-  warm() {
+  startWorker() {
     return (this.python ??= startPython(this.files, { shared: false }));
   }
 
@@ -23,28 +23,28 @@ export class Runner {
     this.python = undefined;
   }
 
-  /** @param {Runnable} piece */
-  async run(piece) {
+  /** @param {Runnable} runnable */
+  async run(runnable) {
     if (this.running) return;
-    this.mark(piece);
-    piece.begin();
+    this.setRunning(runnable);
+    runnable.begin();
     try {
-      await piece.execute(await this.warm());
+      await runnable.execute(await this.startWorker());
     } catch (error) {
       const cause = error instanceof Error ? error.message : error;
-      if (cause === "stopped") piece.end("stopped", "Stopped. Your code is as you left it.");
-      else piece.end("error", `Python did not run: ${cause}. Try again, or use the notebook.`);
-      this.stop(); // the next run starts afresh
+      if (cause === "stopped") runnable.end("stopped", "Stopped. Your code is as you left it.");
+      else runnable.end("error", `Python did not run: ${cause}. Try again, or use the notebook.`);
+      this.stop(); // The next run starts a new worker.
     }
-    this.mark(undefined);
+    this.setRunning(undefined);
   }
 
   /** @param {Runnable | undefined} running */
-  mark(running) {
+  setRunning(running) {
     this.running = running;
-    for (const piece of this.pieces) {
-      say(piece.runButton, piece === running ? "Stop" : piece.verb);
-      piece.runButton.ariaDisabled = String(Boolean(running) && piece !== running);
+    for (const runnable of this.runnables) {
+      say(runnable.runButton, runnable === running ? "Stop" : runnable.runLabel);
+      runnable.runButton.ariaDisabled = String(Boolean(running) && runnable !== running);
     }
   }
 }
@@ -53,15 +53,15 @@ export class Runner {
 export class Runnable {
   /**
    * @param {HTMLElement} node @param {HTMLElement} input holds the book's code @param {Runner} runner
-   * @param {{name: string, verb: string}} words
+   * @param {{name: string, runLabel: string}} labels
    */
-  constructor(node, input, runner, { name, verb }) {
-    [this.node, this.input, this.runner, this.name, this.verb] = [node, input, runner, name, verb];
-    runner.pieces.push(this);
+  constructor(node, input, runner, { name, runLabel }) {
+    [this.node, this.input, this.runner, this.name, this.runLabel] = [node, input, runner, name, runLabel];
+    runner.runnables.push(this);
     this.text = this.original = input.querySelector("pre")?.textContent?.trimEnd() ?? "";
     /** @type {ReturnType<typeof import("./editor.js").makeEditor> | undefined} */ this.editor = undefined;
 
-    this.runButton = button(verb, () => (runner.running === this ? runner.stop() : runner.run(this)));
+    this.runButton = button(runLabel, () => (runner.running === this ? runner.stop() : runner.run(this)));
     this.editButton = button("Edit", async () => (await this.edit())?.focus());
     this.resetButton = button("Reset", () => this.reset());
     this.resetButton.hidden = true;
@@ -71,7 +71,7 @@ export class Runnable {
     this.bar = element("div", { class: "svm-cell-bar" }, this.runButton, this.editButton, this.resetButton, this.status);
     input.after(this.bar, this.result);
     input.addEventListener("dblclick", () => this.editButton.click());
-    // The page would take an arrow key to mean "next chapter".
+    // Without this, the theme would use an arrow key to change chapter.
     node.addEventListener("keydown", (event) => event.stopPropagation());
   }
 
@@ -79,10 +79,10 @@ export class Runnable {
   async execute(python) {}
 
   /** Called after each edit. @abstract */
-  keep() {}
+  saveEdits() {}
 
-  /** Take up the reader's earlier edits, if any. @param {string | null | undefined} text */
-  resume(text) {
+  /** Show the reader's earlier edits, if there are any. @param {string | null | undefined} text */
+  restoreEdits(text) {
     this.text = text ?? this.original;
     if (this.text !== this.original) return this.edit();
   }
@@ -101,16 +101,16 @@ export class Runnable {
       onRun: () => this.runner.run(this),
       onChange: (/** @type {string} */ text) => {
         this.text = text;
-        this.keep();
+        this.saveEdits();
       },
     });
-    holder.addEventListener("focusin", () => this.runner.warm().catch(() => {})); // a run will report it
+    holder.addEventListener("focusin", () => this.runner.startWorker().catch(() => {})); // Running the code reports a failure.
     [this.editButton.hidden, this.resetButton.hidden] = [true, false];
     say(this.status, "Shift-Enter runs it.");
     return this.editor;
   }
 
-  /** Bring back the book's code and its output. The editor's undo still has the reader's. */
+  /** Restore the book's code and its output. Undo, in the editor, restores the reader's code. */
   reset() {
     if (this.runner.running === this) return this.runner.stop();
     this.editor?.set(this.original);
@@ -132,10 +132,10 @@ export class Runnable {
     say(this.status, "Running…");
   }
 
-  /** @param {string} outcome @param {string} words @param {string} [traceback] */
-  end(outcome, words, traceback) {
+  /** @param {string} outcome @param {string} message @param {string} [traceback] */
+  end(outcome, message, traceback) {
     this.node.dataset.run = outcome;
-    say(this.status, words);
+    say(this.status, message);
     if (traceback) this.result.append(element("pre", { class: "svm-traceback", tabindex: 0 }, traceback));
   }
 }

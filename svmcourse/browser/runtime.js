@@ -1,15 +1,15 @@
-// The page's side of a worker: start Python in one, and call it.
+// Starts Python in a worker, and lets the page call it.
 
 /**
  * @typedef {{folder: URL, names: string[]}} Files
- * @typedef {{ask: (name: string, request: unknown[], onOutput?: (text: string) => void) => Promise<any>,
+ * @typedef {{call: (name: string, request: unknown[], onOutput?: (text: string) => void) => Promise<any>,
  *   stop: () => void}} Python
  */
 
 /** @type {Map<string, Promise<unknown>>} */
 const scripts = new Map();
 
-/** Load a classic script, once: the only kind of file that a page opened from disk may read. @param {URL} src */
+/** Load a classic script, at most once. A page opened from disk cannot load modules. @param {URL} src */
 export function loadScript(src) {
   if (!scripts.has(src.href)) {
     scripts.set(src.href, new Promise((onload, reject) => {
@@ -27,7 +27,7 @@ export function loadScript(src) {
  * Find the runtime's files. From disk, offline.js holds them as data: addresses.
  * @param {Files} files @returns {Promise<Record<string, string>>}
  */
-async function locate({ folder, names }) {
+async function runtimeUrls({ folder, names }) {
   if (folder.protocol !== "file:") {
     return Object.fromEntries(names.map((name) => [name, new URL(name, folder).href]));
   }
@@ -43,7 +43,7 @@ async function locate({ folder, names }) {
  * @param {Files} files @param {{shared: boolean}} options @returns {Promise<Python>}
  */
 export async function startPython(files, { shared }) {
-  const urls = await locate(files);
+  const urls = await runtimeUrls(files);
   /** @type {WorkerOptions & {extendedLifetime: boolean}} */
   const options = { type: "module", extendedLifetime: true };
   const worker = shared && files.folder.protocol !== "file:" && typeof SharedWorker !== "undefined"
@@ -52,15 +52,15 @@ export async function startPython(files, { shared }) {
   const port = worker instanceof Worker ? worker : worker.port;
   port.postMessage({ urls });
 
-  /** @type {Map<number, (answer: {reply?: string, error?: string, output?: string}) => void>} */
+  /** @type {Map<number, (message: {reply?: string, error?: string, output?: string}) => void>} */
   const waiting = new Map();
   /** @type {string | undefined} */
-  let ended;
-  let asked = 0;
+  let endCause;
+  let lastId = 0;
   /** @param {string} cause */
   function end(cause) {
-    ended = cause;
-    for (const answer of waiting.values()) answer({ error: cause });
+    endCause = cause;
+    for (const receive of waiting.values()) receive({ error: cause });
   }
   port.onmessage = (/** @type {MessageEvent} */ { data }) => waiting.get(data.id)?.(data);
   worker.onerror = (/** @type {ErrorEvent} */ event) => {
@@ -68,9 +68,9 @@ export async function startPython(files, { shared }) {
     end(event.message || "worker.js could not be started");
   };
   return {
-    ask: (name, request, onOutput) => new Promise((resolve, reject) => {
-      if (ended) throw new Error(ended);
-      const id = ++asked;
+    call: (name, request, onOutput) => new Promise((resolve, reject) => {
+      if (endCause) throw new Error(endCause);
+      const id = ++lastId;
       waiting.set(id, ({ reply, error, output }) => {
         if (output !== undefined) return onOutput?.(output);
         waiting.delete(id);

@@ -1,1 +1,1 @@
-"""The exercises as the chapters write them, and as the pages and notebooks show them."""
+"""Read the exercises from the chapters, and expand them for the pages and the notebooks."""

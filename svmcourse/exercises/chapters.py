@@ -1,4 +1,4 @@
-"""The numbered chapters, and which of them a teacher has asked to go without solutions."""
+"""Find the numbered chapters, and record those whose solutions a teacher has withheld."""
 
 import shutil
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..project import BUILD, ROOT, CourseError
 
-# The choice outlasts the command that made it, so that no later build gives the solutions away.
+# The choice is saved in a file, so that a later build does not publish the solutions by mistake.
 WITHHELD = BUILD / "without-solutions.txt"
 
 
@@ -33,7 +33,8 @@ def withhold(numbers: Iterable[int]) -> None:
     """Leave out these chapters' solutions, and no others, from now on."""
     wanted = sorted({number for number in numbers if chapter(number)})
     if wanted != withheld():
-        for folder in (BUILD / "html", BUILD / "notebooks"):  # a rebuild would leave old pictures
+        # A rebuild alone would leave the pictures of the withheld solutions in place.
+        for folder in (BUILD / "html", BUILD / "notebooks"):
             if folder.exists():
                 shutil.rmtree(folder)
         BUILD.mkdir(exist_ok=True)

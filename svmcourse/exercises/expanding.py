@@ -6,11 +6,11 @@ import re
 from svmlib.exercises.base import Given
 from svmlib.exercises.choice import Choice
 
-from .reading import ANSWER_CELL, BLOCKS, Exercise, read_exercises, without_marks
+from .reading import ANSWER_CELL, EXERCISE_BLOCKS, Exercise, read_exercises, without_markers
 
 
-def plain(text: str) -> str:
-    """Keep Markdown from finding markup in plain text."""
+def escape_markdown(text: str) -> str:
+    """Escape the characters that Markdown would read as markup."""
     return re.sub(r"[\\`*_$<>\[\]|]", r"\\\g<0>", text)
 
 
@@ -22,11 +22,13 @@ def option_texts(exercise: Exercise, given: Given | None = None) -> dict[str, st
 
 
 def option_list(options: dict[str, str]) -> str:
-    return "\n\n".join(f"**({letter})** {plain(text)}" for letter, text in options.items())
+    return "\n\n".join(
+        f"**({letter})** {escape_markdown(text)}" for letter, text in options.items()
+    )
 
 
-def form(exercise: Exercise) -> str:
-    """Return the {answer} block: all that it takes to ask for an answer, and none of the answer."""
+def answer_directive(exercise: Exercise) -> str:
+    """Return the {answer} directive, which describes the form but does not contain the answer."""
     if not exercise.check:
         return ""
     data = {
@@ -40,37 +42,40 @@ def form(exercise: Exercise) -> str:
     return f":::{{answer}}\n{json.dumps(data)}\n:::"
 
 
-def result(exercise: Exercise) -> str:
+def answer_line(exercise: Exercise) -> str:
     """Return the line that opens a solution."""
     if not (exercise.check and exercise.result):
         return ""
     if options := option_texts(exercise):
         letter = exercise.result["choice"]
-        return f"**Answer: ({letter})** {plain(options[letter])}"
+        return f"**Answer: ({letter})** {escape_markdown(options[letter])}"
     parts = (f"{exercise.check.asks[part]}: {value}" for part, value in exercise.result.items())
-    return f"**Answer.** {re.sub(r'-(?=[0-9])', '−', plain('; '.join(parts)))}."
+    return f"**Answer.** {re.sub(r'-(?=[0-9])', '−', escape_markdown('; '.join(parts)))}."
 
 
 def misconceptions(exercise: Exercise) -> str:
-    """For a reader on paper, who cannot try the wrong options."""
+    """Return why each wrong option is wrong, since a reader of the PDF cannot try them."""
     if not isinstance(check := exercise.check, Choice):
         return ""
     options = check.lettered(check.book).items()
-    return "\n".join(f"- Not ({k}): {plain(why)}" for k, (_, why, right) in options if not right)
+    return "\n".join(
+        f"- Not ({k}): {escape_markdown(why)}" for k, (_, why, right) in options if not right
+    )
 
 
-def worked(exercise: Exercise) -> str:
+def full_solution(exercise: Exercise) -> str:
     """Return the whole solution."""
-    text = ANSWER_CELL.sub(lambda cell: without_marks(cell[0]), exercise.solution)
-    return "\n\n".join(filter(None, [result(exercise), text, misconceptions(exercise)]))
+    text = ANSWER_CELL.sub(lambda cell: without_markers(cell[0]), exercise.solution)
+    return "\n\n".join(filter(None, [answer_line(exercise), text, misconceptions(exercise)]))
 
 
 def expand(source: str) -> str:
+    """Replace each exercise in a chapter with the directives that Sphinx will render."""
     exercises = iter(read_exercises(source))
-    return BLOCKS.sub(lambda _: boxes(next(exercises)), source)
+    return EXERCISE_BLOCKS.sub(lambda _: directives(next(exercises)), source)
 
 
-def boxes(exercise: Exercise) -> str:
+def directives(exercise: Exercise) -> str:
     return f"""\
 ::::{{exercise}} {exercise.title}
 :label: ex-{exercise.name}
@@ -80,7 +85,7 @@ def boxes(exercise: Exercise) -> str:
 
 {exercise.fill(exercise.statement)}
 
-{form(exercise)}
+{answer_directive(exercise)}
 
 :::{{admonition}} Hint
 :class: dropdown svm-hint
@@ -93,7 +98,7 @@ def boxes(exercise: Exercise) -> str:
 :class: dropdown
 :::
 
-{worked(exercise)}
+{full_solution(exercise)}
 
 :::{{solution-end}}
 :::"""

@@ -23,7 +23,7 @@ KINDS = {
 LEVELS = ("easy", "medium", "hard")
 
 OPTIONS = r"(?P<{}>(?::[\w-]+:.*\n)*)"
-BLOCKS = re.compile(
+EXERCISE_BLOCKS = re.compile(
     rf"^:::\{{exercise\}} (?P<title>.*)\n{OPTIONS.format('options')}(?P<statement>(?s:.*?))^:::\n+"
     r"^:::\{hint\}\n(?P<hint>(?s:.*?))^:::\n+"
     rf"^:::\{{solution-start\}} (?P<solves>.*)\n{OPTIONS.format('result')}:::\n"
@@ -31,23 +31,23 @@ BLOCKS = re.compile(
     re.MULTILINE,
 )
 ANSWER_CELL = re.compile(r"^```\{code-cell\} ipython3\n:tags: \[answer\]\n(.*?)\n```$", re.M | re.S)
-TO_BE_WRITTEN = re.compile(r"^( *)# BEGIN SOLUTION\n(.*?)^ *# END SOLUTION$\n?", re.M | re.S)
+SOLUTION_BLOCK = re.compile(r"^( *)# BEGIN SOLUTION\n(.*?)^ *# END SOLUTION$\n?", re.M | re.S)
 
 
 @dataclass(frozen=True)
 class Exercise:
-    """Its texts are MyST, in which <<name>> stands for one of the given numbers."""
+    """One exercise. Its texts are MyST, in which <<name>> stands for one of the given numbers."""
 
     name: str
     title: str
     kind: str
     level: str
     minutes: int
-    lab: str  # the lab that it uses, if any
+    lab: str  # This names the lab that the exercise uses, or is "" if it uses none.
     statement: str
     hint: str
     solution: str
-    result: dict[str, str]  # the solution's answer, as a reader would type it
+    result: dict[str, str]  # This is the solution's answer, as a reader would type it.
 
     @property
     def check(self) -> Check | None:
@@ -59,20 +59,20 @@ class Exercise:
 
     @property
     def code(self) -> str:
-        """The solution's `answer` cell, with the marks around what the reader is to write."""
+        """The solution's `answer` cell, with the markers around the part that the reader writes."""
         return found[1] if (found := ANSWER_CELL.search(self.solution)) else ""
 
     def blank(self) -> str:
         """Return the cell in which a reader answers."""
         if self.code:
             stub = r"\1raise NotImplementedError  # replace this line with your code\n"
-            return TO_BE_WRITTEN.sub(stub, self.code).rstrip()
+            return SOLUTION_BLOCK.sub(stub, self.code).rstrip()
         asks = self.check.asks if self.check else {}
         empty = '""' if isinstance(self.check, Choice) else "..."
         return "\n".join(f"{part} = {empty}  # {meaning}" for part, meaning in asks.items())
 
     def call(self, function: str, *more: object) -> str:
-        """Return the line that hands the answer to one of svmlib.exercises' functions."""
+        """Return the line that passes the answer to a function of svmlib.exercises."""
         parts = [f"{part}={part}" for part in (self.check.asks if self.check else ())]
         arguments = [f'"{self.name}"', *map(repr, more), *parts]
         return f"{function}({', '.join(arguments)})"
@@ -84,15 +84,15 @@ class Exercise:
         given = {name: (given or check.book)[name] for name in check.book}
         values = given | check.shown(**given)
         field = string.Formatter().get_field
-        return re.sub(r"<<(.+?)>>", lambda found: tex(field(found[1], (), values)[0]), text)
+        return re.sub(r"<<(.+?)>>", lambda found: as_latex(field(found[1], (), values)[0]), text)
 
 
-def tex(value: Any) -> str:
+def as_latex(value: Any) -> str:
     """Write a number, a point or a list of points, for use inside maths."""
     if isinstance(value, str):
         return value
     if isinstance(value, list | tuple):
-        items = ", ".join(map(tex, value))
+        items = ", ".join(map(as_latex, value))
         return items if isinstance(value[0], list | tuple) else f"({items})"
     fraction = Fraction(value).limit_denominator(200)
     if abs(round(value, 4) - value) < 1e-12 or abs(fraction - value) > 1e-12:
@@ -100,16 +100,16 @@ def tex(value: Any) -> str:
     return rf"{'-' * (value < 0)}\tfrac{{{abs(fraction.numerator)}}}{{{fraction.denominator}}}"
 
 
-def without_marks(code: str) -> str:
-    return TO_BE_WRITTEN.sub(r"\2", code)
+def without_markers(code: str) -> str:
+    return SOLUTION_BLOCK.sub(r"\2", code)
 
 
-def options_of(lines: str) -> dict[str, str]:
+def parse_options(lines: str) -> dict[str, str]:
     return dict(re.findall(r"(?m)^:([\w-]+):[ \t]*(.*)$", lines))
 
 
 def read_exercise(blocks: re.Match[str]) -> Exercise:
-    options = options_of(blocks["options"])
+    options = parse_options(blocks["options"])
     label, minutes = options.get("label", ""), options.get("minutes", "")
     exercise = Exercise(
         name=label.removeprefix("ex-"),
@@ -121,11 +121,11 @@ def read_exercise(blocks: re.Match[str]) -> Exercise:
         statement=blocks["statement"].strip(),
         hint=blocks["hint"].strip(),
         solution=blocks["solution"].strip(),
-        result=options_of(blocks["result"]),
+        result=parse_options(blocks["result"]),
     )
     check = exercise.check
     parts = [] if check is None or isinstance(check, Code) else list(check.asks)
-    for holds, need in (
+    for is_met, requirement in (
         (
             label.startswith("ex-") and blocks["solves"] == label,
             "one ex-label, on it and its solution",
@@ -135,17 +135,17 @@ def read_exercise(blocks: re.Match[str]) -> Exercise:
         (exercise.minutes, "a whole number of :minutes:"),
         (list(exercise.result) == parts, f"these answers at the head of its solution: {parts}"),
         (
-            TO_BE_WRITTEN.search(exercise.code) or not isinstance(check, Code),
+            SOLUTION_BLOCK.search(exercise.code) or not isinstance(check, Code),
             "a marked answer cell",
         ),
     ):
-        if not holds:
-            raise CourseError(f"The exercise “{exercise.title}” needs {need}.")
+        if not is_met:
+            raise CourseError(f"The exercise “{exercise.title}” needs {requirement}.")
     return exercise
 
 
 def read_exercises(source: str) -> list[Exercise]:
-    found = list(BLOCKS.finditer(source))
+    found = list(EXERCISE_BLOCKS.finditer(source))
     for title in re.findall(r"(?m)^:+\{exercise\} ?(.*)", source):
         if not any(
             blocks["title"] == title and blocks[0].count("{exercise}") == 1 for blocks in found

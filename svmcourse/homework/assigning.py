@@ -16,12 +16,12 @@ from nbgrader.preprocessors import CheckCellMetadata, ClearHiddenTests, ComputeC
 from svmlib.exercises.base import Given
 
 from ..exercises.chapters import chapter
-from ..exercises.expanding import option_list, option_texts, worked
+from ..exercises.expanding import full_solution, option_list, option_texts
 from ..exercises.reading import LEVELS, Exercise, read_exercises
 from ..notebooks.export import KERNEL, handout_converter
 from ..notebooks.markdown import Converter, details_start
 from ..project import CourseError
-from .assignment import FORMAT, HIDDEN, NO_ANSWER
+from .assignment import FORMAT, HIDDEN_MARKERS, NO_ANSWER
 
 HOW_TO = """\
 Answer in the cell under each question, then run the next one: it says whether your answer can be \
@@ -33,7 +33,7 @@ figures; put several in a list, such as `[1/4, 0]`. A question's numbers may dif
 book's. An equation, figure or exercise that is cited, such as (3.9), is the book's."""
 
 
-def choose(wanted: list[str]) -> dict[int, dict[str, Exercise]]:
+def choose_exercises(wanted: list[str]) -> dict[int, dict[str, Exercise]]:
     """Return, by chapter and then by number, the exercises that "4" or "4.2" stand for."""
     chosen: dict[int, dict[str, Exercise]] = {}
     for word in wanted:
@@ -63,7 +63,8 @@ def write_assignment(chosen: dict[int, dict[str, Exercise]], seed: int, folder: 
     refuse_to_overwrite(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder) as scratch:  # so that none is left half made
+        # Write to a temporary folder first, so that a failure leaves no incomplete edition.
+        with tempfile.TemporaryDirectory(dir=folder) as scratch:
             for number, exercises in chosen.items():
                 teacher = teachers_edition(number, exercises, seed)
                 editions = {"teacher": teacher, "student": students_edition(teacher, exercises)}
@@ -77,11 +78,11 @@ def write_assignment(chosen: dict[int, dict[str, Exercise]], seed: int, folder: 
         raise CourseError(f"{folder} cannot be written ({error.strerror}). Name another.") from None
 
 
-def cell(make: Any, source: str, name: str, role: str, **flags: Any) -> NotebookNode:
-    """Make a cell that nbgrader knows. It is read-only unless it is for a solution."""
+def nbgrader_cell(make: Any, source: str, name: str, role: str, **flags: Any) -> NotebookNode:
+    """Make a cell with nbgrader's metadata. It is read-only unless it is for a solution."""
     grade_id, solution = f"{name}--{role}", flags.get("solution", False)
-    usual = {"grade": False, "solution": False, "task": False, "locked": not solution}
-    metadata = {"nbgrader": usual | flags | {"grade_id": grade_id, "schema_version": 3}}
+    defaults = {"grade": False, "solution": False, "task": False, "locked": not solution}
+    metadata = {"nbgrader": defaults | flags | {"grade_id": grade_id, "schema_version": 3}}
     return make(source, id=grade_id, metadata=metadata)
 
 
@@ -89,9 +90,9 @@ def teachers_edition(number: int, exercises: dict[str, Exercise], seed: int) -> 
     converter = handout_converter(chapter(number))
     title = re.findall(r"(?m)^# (.*)", chapter(number).read_text("utf-8"))[0]
     heading = f"# Homework on chapter {number}: {title}\n\n{HOW_TO}"
-    cells = [cell(new_markdown_cell, heading, "homework", "heading")]
+    cells = [nbgrader_cell(new_markdown_cell, heading, "homework", "heading")]
     for label, exercise in exercises.items():
-        # A stream for each exercise, so that its numbers do not depend on what else is set.
+        # Each exercise has its own generator, so its numbers do not depend on the other exercises.
         rng = np.random.default_rng([seed, zlib.crc32(exercise.name.encode())])
         given = exercise.check.draw(rng) if exercise.check else {}
         cells += exercise_cells(label, exercise, given, converter)
@@ -113,37 +114,46 @@ def exercise_cells(
         f"{details_start('Hint')}\n\n{converter.convert(exercise.fill(exercise.hint, given))}",
         "</details>",
     ]
-    cells = [cell(new_markdown_cell, "\n\n".join(filter(None, parts)), name, "question")]
-    if exercise.lab not in ("", "descent"):  # that one shows runs which only its chapter records
-        opener = f'from svmlib import lab\n\nlab("{exercise.lab}")'
-        cells.append(cell(new_code_cell, opener, name, "lab"))
+    cells = [nbgrader_cell(new_markdown_cell, "\n\n".join(filter(None, parts)), name, "question")]
+    # The descent lab is left out, since it shows training runs that only its chapter records.
+    if exercise.lab not in ("", "descent"):
+        source = f'from svmlib import lab\n\nlab("{exercise.lab}")'
+        cells.append(nbgrader_cell(new_code_cell, source, name, "lab"))
     if check is None:
         if exercise.kind == "code":
             starter = "".join(re.findall(r"(?s)```python\n(.*?)```", exercise.statement))
-            cells.append(cell(new_code_cell, starter, name, "work", solution=True))
-        model = converter.convert(worked(exercise))
+            cells.append(nbgrader_cell(new_code_cell, starter, name, "work", solution=True))
+        model = converter.convert(full_solution(exercise))
         flags = {"solution": True, "grade": True, "points": points}
-        return [*cells, cell(new_markdown_cell, model, name, "answer", **flags)]
+        return [*cells, nbgrader_cell(new_markdown_cell, model, name, "answer", **flags)]
 
     key = exercise.code or "\n".join(f"{k} = {value!r}" for k, value in check.key(given).items())
-    # The test holds the numbers themselves, so that no later release can draw other ones.
+    # The test stores the numbers themselves, since a later release might draw different ones.
     hidden = f"from svmlib.exercises import mark\n\n{points} * {exercise.call('mark', given)}"
     test = f"from svmlib.exercises import check_form\n\n{exercise.call('check_form')}\n"
     return [
         *cells,
-        cell(new_code_cell, key, name, "answer", solution=True),
-        cell(new_code_cell, test + hidden.join(HIDDEN), name, "test", grade=True, points=points),
+        nbgrader_cell(new_code_cell, key, name, "answer", solution=True),
+        nbgrader_cell(
+            new_code_cell,
+            test + hidden.join(HIDDEN_MARKERS),
+            name,
+            "test",
+            grade=True,
+            points=points,
+        ),
     ]
 
 
 def students_edition(teacher: NotebookNode, exercises: dict[str, Exercise]) -> NotebookNode:
     notebook = copy.deepcopy(teacher)
-    notebook.metadata.svm_assignment = {"format": FORMAT}  # with the seed, anyone could rebuild it
+    # The seed is removed, since a student could use it to make the teacher's edition.
+    notebook.metadata.svm_assignment = {"format": FORMAT}
     cells = {cell.id: cell for cell in notebook.cells}
     for exercise in exercises.values():
         answer = cells[f"{exercise.name}--answer"]
         answer.source = exercise.blank() if exercise.check else NO_ANSWER
-        answer.metadata.svm_answer = exercise.name  # where the closing project looks for its pieces
+        answer.metadata.svm_answer = exercise.name  # The final project finds answers by this name.
     for step in (LockCells, ClearHiddenTests, ComputeChecksums, CheckCellMetadata):
         notebook, _ = step().preprocess(notebook, {})
     return notebook

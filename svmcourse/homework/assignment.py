@@ -1,4 +1,4 @@
-"""An assignment as it is stored: the teacher's notebooks. docs/architecture.md gives the format."""
+"""Read an assignment from the teacher's notebooks. docs/architecture.md gives the format."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,7 @@ from svmlib.exercises.finding import find
 from ..project import CourseError
 
 FORMAT = 1
-HIDDEN = ("# BEGIN HIDDEN TESTS\n", "\n# END HIDDEN TESTS")
+HIDDEN_MARKERS = ("# BEGIN HIDDEN TESTS\n", "\n# END HIDDEN TESTS")
 NO_ANSWER = "YOUR ANSWER HERE"
 
 
@@ -22,7 +22,7 @@ class Task:
     name: str
     number: str
     title: str
-    cells: dict[str, NotebookNode]  # by role: question, lab, work, answer, test
+    cells: dict[str, NotebookNode]  # The keys are roles: question, lab, work, answer and test.
 
     @property
     def by_hand(self) -> bool:
@@ -35,11 +35,11 @@ class Task:
     @property
     def tests(self) -> tuple[str, str]:
         """The part of the test cell that students see, and the hidden part."""
-        visible, _, rest = self.cells["test"].source.partition(HIDDEN[0])
-        return visible, rest.partition(HIDDEN[1])[0]
+        visible, _, rest = self.cells["test"].source.partition(HIDDEN_MARKERS[0])
+        return visible, rest.partition(HIDDEN_MARKERS[1])[0]
 
 
-Assignment = dict[str, list[Task]]  # by the notebook's file name
+Assignment = dict[str, list[Task]]  # The keys are the notebooks' file names.
 
 
 def read_assignment(folder: Path) -> Assignment:

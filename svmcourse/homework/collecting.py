@@ -15,17 +15,17 @@ import chardet
 
 from ..project import CourseError
 
-MAX_BYTES = 100 * 2**20  # of a notebook, or of one student's zip
-CLUTTER = re.compile(r"\..*|__MACOSX|__pycache__|thumbs\.db|desktop\.ini|index\.html", re.I)
-# How Moodle, Blackboard and Canvas name what they export.
+MAX_BYTES = 100 * 2**20  # This limits a notebook, or one student's zip.
+IGNORED_FILES = re.compile(r"\..*|__MACOSX|__pycache__|thumbs\.db|desktop\.ini|index\.html", re.I)
+# These match the names that Moodle, Blackboard and Canvas give to the files that they export.
 CANVAS = re.compile(r"(?P<name>[^_]+)(_late)?_(?P<id>[1-9]\d*)_\d+_.*", re.I)
 PLATFORMS = (
     re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_.*"),
     re.compile(r".*_(?P<name>(?P<id>[^_]+))_attempt_\d{4}(-\d\d){5}.*"),
     CANVAS,
 )
-NO_NAME = r"copy of|copy\d*|final|(hw|homework|assignment|week|ch|chapter)[ -]?\d*"
-UNREADABLE = (OSError, RuntimeError, EOFError, ValueError, zipfile.BadZipFile, zlib.error)
+GENERIC_WORDS = r"copy of|copy\d*|final|(hw|homework|assignment|week|ch|chapter)[ -]?\d*"
+READ_ERRORS = (OSError, RuntimeError, EOFError, ValueError, zipfile.BadZipFile, zlib.error)
 
 
 @dataclass(frozen=True)
@@ -35,15 +35,15 @@ class File:
     name: str
     size: int
     load: Callable[[], bytes]
-    fault: str = ""  # why it cannot be read, where that is known already
+    error: str = ""  # This says why the file cannot be read, if that is already known.
 
     def read(self) -> bytes:
         """Return the contents, or raise a ValueError that completes "The file …"."""
-        if self.fault or self.size > MAX_BYTES:
-            raise ValueError(self.fault or f"is over the limit of {MAX_BYTES // 2**20} MB")
+        if self.error or self.size > MAX_BYTES:
+            raise ValueError(self.error or f"is over the limit of {MAX_BYTES // 2**20} MB")
         try:
             return self.load()
-        except UNREADABLE as error:
+        except READ_ERRORS as error:
             raise ValueError(
                 f"cannot be read ({getattr(error, 'strerror', '') or error})"
             ) from None
@@ -55,7 +55,7 @@ Tree = dict[str, "Tree | File"]
 def folder_tree(folder: Path, skip: Collection[Path]) -> Tree:
     tree: Tree = {}
     for path in sorted(folder.iterdir()):
-        if CLUTTER.fullmatch(path.name) or path in skip or path.is_symlink():
+        if IGNORED_FILES.fullmatch(path.name) or path in skip or path.is_symlink():
             continue
         try:
             if path.is_dir():
@@ -68,7 +68,7 @@ def folder_tree(folder: Path, skip: Collection[Path]) -> Tree:
 
 
 def zip_tree(archive: zipfile.ZipFile) -> Tree:
-    # Names without the UTF-8 flag are in the maker's own encoding, which zipfile reads as cp437.
+    # Names without the UTF-8 flag are in an unknown encoding, which zipfile reads as cp437.
     raw = {
         i: i.filename.encode("cp437", "replace")
         for i in archive.infolist()
@@ -79,7 +79,7 @@ def zip_tree(archive: zipfile.ZipFile) -> Tree:
     for info in archive.infolist():
         name = raw[info].decode(encoding, "replace") if info in raw else info.filename
         *folders, last = name.replace("\\", "/").split("/")
-        if any(CLUTTER.fullmatch(part) for part in (*folders, last) if part != "."):
+        if any(IGNORED_FILES.fullmatch(part) for part in (*folders, last) if part != "."):
             continue
         branch = tree
         for part in (part for part in folders if part not in ("", ".")):
@@ -89,18 +89,19 @@ def zip_tree(archive: zipfile.ZipFile) -> Tree:
     return tree
 
 
-def opened(name: str, node: "Tree | File") -> "Tree | File":
-    """Treat a zip as the folder that it stands for."""
+def open_if_zip(name: str, node: "Tree | File") -> "Tree | File":
+    """Return a zip file's contents as a tree. Return any other file or folder unchanged."""
     if not (isinstance(node, File) and name.lower().endswith(".zip")):
         return node
     try:
         return zip_tree(zipfile.ZipFile(io.BytesIO(node.read())))
-    except UNREADABLE as error:
+    except READ_ERRORS as error:
         return File(name, 0, bytes, f"cannot be opened as a zip ({error})")
 
 
 def files_in(name: str, node: "Tree | File", zips: int = 2) -> Iterator[File]:
-    inner = opened(name, node) if zips else node
+    """Yield every file under a node, and open nested zip files to a depth of `zips`."""
+    inner = open_if_zip(name, node) if zips else node
     if isinstance(inner, File):
         yield inner
     else:
@@ -109,11 +110,11 @@ def files_in(name: str, node: "Tree | File", zips: int = 2) -> Iterator[File]:
 
 
 def without_wrapper(tree: Tree, notebooks: Collection[str], zipped: bool) -> Tree:
-    """Step into a lone folder or zip, if it holds the class and not one student's work."""
+    """If the tree is one folder or zip that holds the whole class, return its contents."""
     if len(tree) != 1:
         return tree
     ((name, node),) = tree.items()
-    inner = opened(name, node)
+    inner = open_if_zip(name, node)
     if isinstance(inner, File) or set(inner) & set(notebooks) or platform_name(name):
         return tree
     zipped |= inner is not node
@@ -123,42 +124,46 @@ def without_wrapper(tree: Tree, notebooks: Collection[str], zipped: bool) -> Tre
 
 
 def platform_name(entry: str) -> tuple[str, str] | None:
+    """Return the student's name and id, if a learning platform named this file or folder."""
     found = next(filter(None, (pattern.fullmatch(entry) for pattern in PLATFORMS)), None)
     return (found["name"], found["id"]) if found else None
 
 
-def name_in(entry: str, notebooks: Collection[str]) -> str:
-    """Return a file's name less the words that are about the homework. It may be empty."""
+def student_name(entry: str, notebooks: Collection[str]) -> str:
+    """Return a file's name without the words that describe the homework. It may be empty."""
     stem = re.sub(r"(?i)(\.ipynb)?\.\w+$", "", entry)
-    ours = (re.sub(r"\W", "[ -]?", PurePosixPath(notebook).stem) for notebook in notebooks)
+    patterns = (re.sub(r"\W", "[ -]?", PurePosixPath(notebook).stem) for notebook in notebooks)
     name = re.sub(
-        rf"(?i)\b({'|'.join([*ours, NO_NAME])})\b( ?\(\d+\))?", "", stem.replace("_", " ")
+        rf"(?i)\b({'|'.join([*patterns, GENERIC_WORDS])})\b( ?\(\d+\))?", "", stem.replace("_", " ")
     )
-    # Browsers number downloads (1), (2), …, and those may be different people's.
+    # Browsers number downloads (1), (2), …, and those files may be from different students.
     return " ".join(name.split()).strip(" -") or ("" if entry in notebooks else stem)
 
 
 def owners(tree: Tree, notebooks: Collection[str]) -> Iterator[tuple[str, str]]:
-    """Yield, for each entry, a student's name and what tells them from a namesake."""
-    # Students name files as Canvas does, as in hw_5_20231234_Dee, but then all begin alike.
+    """Yield, for each entry, the student's name and an id that separates equal names."""
+    # A student's own file name, such as hw_5_20231234_Dee, can match Canvas's pattern. Such names
+    # all seem to have the same id, which real Canvas names do not.
     canvas = [found["id"] for entry in tree if (found := CANVAS.fullmatch(entry))]
-    lookalike = len(set(canvas)) == 1 and len(canvas) > 1
+    only_resembles_canvas = len(set(canvas)) == 1 and len(canvas) > 1
     spellings: dict[str, str] = {}
     for entry, node in tree.items():
         entry = unicodedata.normalize("NFC", entry)
-        if (known := platform_name(entry)) and not (lookalike and CANVAS.fullmatch(entry)):
+        if (known := platform_name(entry)) and not (
+            only_resembles_canvas and CANVAS.fullmatch(entry)
+        ):
             yield known
         elif isinstance(node, dict):
             yield entry, ""
         else:
-            name = name_in(entry, notebooks)
+            name = student_name(entry, notebooks)
             yield spellings.setdefault(name.casefold(), name), ""
 
 
 def collect(
     source: Path, notebooks: Collection[str], skip: Collection[Path]
 ) -> dict[str, list[File]]:
-    """Return each student's files. Whoever has a folder or a file has an entry."""
+    """Return each student's files. A student with an empty folder is included too."""
     try:
         if source.is_dir():
             tree = without_wrapper(folder_tree(source, skip), notebooks, zipped=False)
@@ -166,7 +171,7 @@ def collect(
             tree = {source.name: File(source.name, source.stat().st_size, source.read_bytes)}
         else:
             tree = without_wrapper(zip_tree(zipfile.ZipFile(source)), notebooks, zipped=True)
-    except UNREADABLE as error:
+    except READ_ERRORS as error:
         cause = getattr(error, "strerror", "") or error
         raise CourseError(f"{source} cannot be read as a folder or a zip: {cause}.") from None
     files: dict[tuple[str, str], list[File]] = {}
@@ -175,8 +180,8 @@ def collect(
         files.setdefault((name or source.stem, number), []).extend(files_in(entry, node))
     if not files:
         raise CourseError(f"{source} holds no hand-ins.")
-    namesakes = Counter(name for name, _ in files)
+    name_counts = Counter(name for name, _ in files)
     return {
-        f"{name} ({number})" if number and namesakes[name] > 1 else name: theirs
-        for (name, number), theirs in files.items()
+        f"{name} ({number})" if number and name_counts[name] > 1 else name: student_files
+        for (name, number), student_files in files.items()
     }

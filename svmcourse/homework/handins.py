@@ -1,4 +1,4 @@
-"""Read a student's notebook, however it has fared, and line its cells up with the assignment."""
+"""Read a student's notebook, even a damaged one, and match its cells to the assignment's."""
 
 import json
 import re
@@ -14,11 +14,13 @@ DOCUMENTS = "pdf|docx?|odt|md|tex|png|jpe?g|heic"
 
 @dataclass(frozen=True)
 class Cell:
-    task: str  # the exercise in whose stretch of the notebook it stands
-    role: str  # as in Task.cells, or "own" for a cell that the student added
+    """A cell of a student's notebook."""
+
+    task: str  # This names the exercise whose part of the notebook contains the cell.
+    role: str  # This is a key of Task.cells, or "own" for a cell that the student added.
     is_code: bool
     source: str
-    stored: dict[str, Any]  # as in the file
+    stored: dict[str, Any]  # This is the cell's JSON, as it was in the file.
 
     @property
     def is_blank(self) -> bool:
@@ -35,22 +37,22 @@ class HandIn:
     cells: list[Cell]
     notes: list[str] = field(default_factory=list)
 
-    def of(self, task: Task, *roles: str) -> list[Cell]:
+    def cells_of(self, task: Task, *roles: str) -> list[Cell]:
         return [cell for cell in self.cells if cell.task == task.name and cell.role in roles]
 
     def work(self, task: Task) -> list[Cell]:
         """Return what the student wrote for an exercise."""
         starter = task.cells["work"].source if "work" in task.cells else ""
-        cells = self.of(task, "answer", "work", "own")
+        cells = self.cells_of(task, "answer", "work", "own")
         return [cell for cell in cells if not cell.is_blank and cell.source != starter]
 
-    def effort(self) -> int:
+    def answer_count(self) -> int:
         """Count the answers, to choose between two copies."""
         return sum(cell.role in ("answer", "own") and not cell.is_blank for cell in self.cells)
 
 
 def may_be_notebook(file: File) -> bool:
-    return bool(file.fault) or not re.search(rf"(?i)\.({DOCUMENTS}|html?|py|csv)$", file.name)
+    return bool(file.error) or not re.search(rf"(?i)\.({DOCUMENTS}|html?|py|csv)$", file.name)
 
 
 def documents(files: list[File]) -> list[str]:
@@ -59,7 +61,7 @@ def documents(files: list[File]) -> list[str]:
 
 
 def stored_cells(data: bytes) -> tuple[list[dict[str, Any]], bool]:
-    """Return a notebook's cells and whether it is whole. Of a cut-off one, return what is left."""
+    """Return a notebook's cells and whether it is whole. If it is not, return those that remain."""
     cells, whole = [], True
     try:
         cells = list(json.loads(data)["cells"])
@@ -77,7 +79,8 @@ def stored_cells(data: bytes) -> tuple[list[dict[str, Any]], bool]:
 def text_of(value: object) -> str:
     """Notebooks hold a text whole, or as a list of its lines."""
     text = "".join(map(str, value)) if isinstance(value, list) else str(value or "")
-    return text.replace("\r\n", "\n").encode(errors="replace").decode()  # JSON allows half letters
+    # JSON can hold unpaired surrogates, which cannot be written as UTF-8.
+    return text.replace("\r\n", "\n").encode(errors="replace").decode()
 
 
 def grade_id(cell: dict[str, Any]) -> str:
@@ -87,26 +90,29 @@ def grade_id(cell: dict[str, Any]) -> str:
     return str(nbgrader.get("grade_id") or metadata.get("id") or cell.get("id"))
 
 
-def line_up(name: str, stored: list[dict[str, Any]], tasks: list[Task]) -> HandIn | None:
+def match_cells(name: str, stored: list[dict[str, Any]], tasks: list[Task]) -> HandIn | None:
     """Match cells to these exercises. Return None if the notebook has none of them."""
-    places = {f"{task.name}--{role}": (task.name, role) for task in tasks for role in task.cells}
-    # Failing both names, a cell that students cannot edit is known by its text.
-    texts = {task.cells["question"].source.strip(): (task.name, "question") for task in tasks}
-    texts |= {task.tests[0].strip(): (task.name, "test") for task in tasks if not task.by_hand}
-    handed_out = {place: text for text, place in texts.items()}
+    by_id = {f"{task.name}--{role}": (task.name, role) for task in tasks for role in task.cells}
+    # If a read-only cell has lost both its metadata and its id, its text still identifies it.
+    by_text = {task.cells["question"].source.strip(): (task.name, "question") for task in tasks}
+    by_text |= {task.tests[0].strip(): (task.name, "test") for task in tasks if not task.by_hand}
+    handed_out = {place: text for text, place in by_text.items()}
     checked = {task.name for task in tasks if not task.by_hand}
     cells, current = [], ""
     for cell in stored:
         source, is_code = text_of(cell.get("source")), cell.get("cell_type") == "code"
         if grade_id(cell).endswith("--question"):
-            current = "another notebook's"  # unless it is among the places
-        current, role = places.get(grade_id(cell)) or texts.get(source.strip(), (current, "own"))
-        if role == "answer" and current in checked and not is_code:  # turned to text by a slip
+            current = "another notebook's"  # The next line corrects this if the question is ours.
+        current, role = by_id.get(grade_id(cell)) or by_text.get(source.strip(), (current, "own"))
+        if role == "answer" and current in checked and not is_code:
+            # The student has changed a code cell to Markdown by mistake.
             source, is_code = re.sub(r"(?m)^```.*$", "", source), True
-        if (ours := handed_out.get((current, role))) and ours in source and "HIDDEN" not in source:
-            if added := source.replace(ours, "").strip():  # typed into one of the teacher's cells
+        original = handed_out.get((current, role))
+        if original and original in source and "HIDDEN" not in source:
+            # Keep anything that the student typed into one of the teacher's cells.
+            if added := source.replace(original, "").strip():
                 cells.append(Cell(current, "own", is_code, added, cell))
-            source = source if role == "test" else ours
+            source = source if role == "test" else original
         cells.append(Cell(current, role, is_code, source, cell))
     if all(cell.role == "own" for cell in cells):
         return None
@@ -119,13 +125,13 @@ def line_up(name: str, stored: list[dict[str, Any]], tasks: list[Task]) -> HandI
 def changes(hand_in: HandIn, task: Task) -> list[str]:
     """Say what has happened to the cells that the student was meant to leave alone."""
     found = []
-    questions = {cell.source.strip() for cell in hand_in.of(task, "question")}
+    questions = {cell.source.strip() for cell in hand_in.cells_of(task, "question")}
     if questions - {task.cells["question"].source.strip()}:
         found.append("the question differs (is this another assignment's notebook?)")
-    if not hand_in.of(task, "answer"):
+    if not hand_in.cells_of(task, "answer"):
         found.append("the answer's cell is missing")
     if not task.by_hand:
-        tests = {cell.source.strip() for cell in hand_in.of(task, "test")}
+        tests = {cell.source.strip() for cell in hand_in.cells_of(task, "test")}
         if not tests or tests - {task.tests[0].strip(), task.cells["test"].source.strip()}:
             found.append(f"the test cell was {'edited' if tests else 'deleted'}, and is restored")
     return found
@@ -144,7 +150,7 @@ def find_hand_ins(
             notes.append(f"{file.name} {error}")
             continue
         matches = {
-            n: h for n, tasks in assignment.items() if (h := line_up(file.name, stored, tasks))
+            n: h for n, tasks in assignment.items() if (h := match_cells(file.name, stored, tasks))
         }
         for notebook, hand_in in matches.items():
             if not whole:
@@ -161,8 +167,10 @@ def find_hand_ins(
             others = ", ".join(file.name for file in files[:5] if not may_be_notebook(file))
             notes.append(f"{notebook} is missing" + f" (found {others})" * bool(others))
             continue
-        # Of equals, take the last by name, as a platform's later attempt is.
-        best = chosen[notebook] = max(found, key=lambda h: (h.effort(), h.name.rpartition(".")[0]))
+        # In a tie, take the last by name, since a platform's later attempts sort last.
+        best = chosen[notebook] = max(
+            found, key=lambda h: (h.answer_count(), h.name.rpartition(".")[0])
+        )
         if len(found) > 1:
             notes.append(f"{len(found)} copies of {notebook}; marked the fullest, {best.name}")
         elif notebook.removesuffix(".ipynb") not in best.name or not best.name.endswith(".ipynb"):

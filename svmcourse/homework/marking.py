@@ -25,15 +25,15 @@ NOT_FOUND = "No answer was found. It must have the names that the blank gave."
 
 @dataclass(frozen=True)
 class Mark:
-    score: float | None  # None is for the teacher to mark
+    score: float | None  # None means that the teacher must mark it by hand.
     feedback: str
     work: list[Cell]
 
 
 @dataclass(frozen=True)
-class Sheet:
+class StudentMarks:
     student: str
-    marks: dict[str, Mark]  # by the exercise's name
+    marks: dict[str, Mark]  # The keys are the exercises' names.
     notes: list[str]
 
     @property
@@ -44,9 +44,9 @@ class Sheet:
 def steps_of(hand_in: HandIn, tasks: list[Task]) -> list[Step]:
     """Return the student's code in its own order, with the teacher's tests in their places."""
     by_name, steps = {task.name: task for task in tasks}, []
-    for name, stretch in itertools.groupby(hand_in.cells, lambda cell: cell.task):
-        # A blank goes first, where it cannot undo an answer that was typed in another cell.
-        cells = sorted((cell for cell in stretch if cell.is_code), key=lambda c: not c.is_blank)
+    for name, group in itertools.groupby(hand_in.cells, lambda cell: cell.task):
+        # Blank answer cells run first, so that they cannot overwrite an answer from another cell.
+        cells = sorted((cell for cell in group if cell.is_code), key=lambda c: not c.is_blank)
         written = [cell for cell in cells if cell.role in ("answer", "work", "own")]
         if not name:
             steps += [Step(name, "own", cell.source) for cell in written]
@@ -54,7 +54,7 @@ def steps_of(hand_in: HandIn, tasks: list[Task]) -> list[Step]:
             steps += [Step(name, "own", code) for c in written if (code := definitions(c.source))]
         elif name in by_name:
             test = Step(name, "test", by_name[name].tests[1])
-            # An earlier exercise's answer must not stand in for this one's.
+            # An earlier exercise's answer must not be mistaken for this one's.
             steps.append(Step(name, "answer", " = ".join([*require(name).asks, "..."])))
             for cell in cells:
                 if cell.role != "lab":
@@ -66,7 +66,7 @@ def steps_of(hand_in: HandIn, tasks: list[Task]) -> list[Step]:
 
 
 def definitions(source: str) -> str:
-    """Return what later cells may need of an experiment, which is too slow to run whole."""
+    """Return only a cell's imports and definitions, since its experiments may be too slow."""
     kinds = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef
     try:
         return "\n".join(ast.unparse(n) for n in ast.parse(source).body if isinstance(n, kinds))
@@ -87,42 +87,41 @@ def score_of(task: Task, result: Result) -> float:
 class Marker:
     assignment: Assignment
     limits: Limits
-    cache: Path  # a file for each notebook that has been run, so that an interrupted run resumes
-    version: str  # of the code that marks
+    cache: Path  # This folder keeps each notebook's results, so that an interrupted run can resume.
+    version: str  # This is a digest of the grading code. When it changes, notebooks run again.
     stop: threading.Event
 
     def results(self, steps: list[Step]) -> list[Result]:
+        """Return the results of the steps, from the cache if they have been run before."""
         key = hashlib.sha256(json.dumps([steps, repr(self.limits), self.version]).encode())
         path = self.cache / f"{key.hexdigest()[:32]}.json"
         if not path.exists():
-            results, partial = (
-                run_steps(steps, self.limits, self.stop),
-                self.cache / uuid.uuid4().hex,
-            )
+            results = run_steps(steps, self.limits, self.stop)
+            partial = self.cache / uuid.uuid4().hex
             partial.write_text(json.dumps(results), encoding="ascii")
             partial.replace(path)
         return json.loads(path.read_bytes())
 
-    def sheet(self, student: str, files: list[File]) -> Sheet:
+    def mark_student(self, student: str, files: list[File]) -> StudentMarks:
         hand_ins, notes = find_hand_ins(files, self.assignment)
         marks = {}
         for notebook, tasks in self.assignment.items():
             hand_in = hand_ins.get(notebook, HandIn("", []))
             steps = steps_of(hand_in, tasks)
             ran = list(zip(steps, self.results(steps), strict=True))
-            notes += mishaps([(step, result) for step, result in ran if not step.task])
+            notes += failures([(step, result) for step, result in ran if not step.task])
             for task in tasks:
-                theirs = [(step, result) for step, result in ran if step.task == task.name]
-                marks[task.name] = mark(task, hand_in.work(task), theirs)
-                notes += [f"{task.number}: {mishap}" for mishap in mishaps(theirs)]
+                task_results = [(step, result) for step, result in ran if step.task == task.name]
+                marks[task.name] = mark(task, hand_in.work(task), task_results)
+                notes += [f"{task.number}: {failure}" for failure in failures(task_results)]
                 if marks[task.name].feedback == NOT_FOUND:
                     notes.append(f"{task.number}: there is work, but no answer was found in it")
-        if (papers := documents(files)) and any(mark.score is None for mark in marks.values()):
-            notes.append(f"also handed in, and perhaps a proof: {', '.join(papers[:5])}")
-        return Sheet(student, marks, notes)
+        if (attachments := documents(files)) and any(mark.score is None for mark in marks.values()):
+            notes.append(f"also handed in, and perhaps a proof: {', '.join(attachments[:5])}")
+        return StudentMarks(student, marks, notes)
 
 
-def mishaps(ran: list[tuple[Step, Result]]) -> list[str]:
+def failures(ran: list[tuple[Step, Result]]) -> list[str]:
     """Say which cells had to be stopped, and which answers failed to run."""
     found = []
     for step, result in ran:
@@ -140,9 +139,9 @@ def mark(task: Task, work: list[Cell], ran: list[tuple[Step, Result]]) -> Mark:
     tests = [result for step, result in ran if step.role == "test"]
     if not tests:
         return Mark(0, "Not handed in.", work)
-    # The first test to find an answer counts: cells below it may be mere experiments.
+    # The first test that finds an answer counts, since the cells below it may be experiments.
     test = next((t for t in tests if UNANSWERED.message not in str(t.get("output"))), tests[-1])
-    lines = [f"{mishap[0].upper()}{mishap[1:]}." for mishap in mishaps(ran)]
+    lines = [f"{failure[0].upper()}{failure[1:]}." for failure in failures(ran)]
     nothing = NOT_FOUND if work and not lines else "Not answered."
     verdict = str(test.get("output", "")).replace(UNANSWERED.message, "Not answered.").strip()
     verdict = nothing if verdict == "Not answered." else verdict

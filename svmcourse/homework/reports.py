@@ -1,4 +1,4 @@
-"""What grading leaves: a sheet of marks, a page for each student, a summary, and work to mark."""
+"""Write the sheet of marks, the feedback pages, the summary, and the work to mark by hand."""
 
 import csv
 import hashlib
@@ -15,93 +15,104 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from ..exercises.expanding import plain
+from ..exercises.expanding import escape_markdown
 from ..notebooks.export import KERNEL
 from ..notebooks.markdown import details_start
 from ..project import CourseError
 from .assignment import Task
 from .handins import Cell, text_of
-from .marking import Sheet
+from .marking import StudentMarks
 
-PAGES = jinja2.Environment(
+TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")), autoescape=True
 )
-PAGES.filters["g"] = "{:g}".format
+TEMPLATES.filters["g"] = "{:g}".format
 
 
 @dataclass
 class Report:
-    sheet: Path
-    kept: list[Path] = field(default_factory=list)  # where the teacher's own edits were moved to
+    csv_path: Path
+    backups: list[Path] = field(default_factory=list)  # The teacher had edited these files.
 
     @property
     def folder(self) -> Path:
-        return self.sheet.with_name(f"{self.sheet.stem}-report")
+        return self.csv_path.with_name(f"{self.csv_path.stem}-report")
 
     @property
     def cache(self) -> Path:
         return self.folder / ".cache"
 
     def paths(self) -> list[Path]:
-        """What grading itself wrote, now or before, and must not take for hand-ins."""
-        earlier = [
-            p for p in self.sheet.parent.glob("*") if p.stem.startswith(f"{self.sheet.stem}-edited")
-        ]
-        return [self.sheet, self.folder, *earlier]
+        """Return the paths that grading writes, which must not be mistaken for hand-ins."""
+        prefix = f"{self.csv_path.stem}-edited"
+        earlier = [path for path in self.csv_path.parent.glob("*") if path.stem.startswith(prefix)]
+        return [self.csv_path, self.folder, *earlier]
 
     def prepare(self) -> None:
-        if self.sheet.is_dir() or self.sheet.suffix.lower() != ".csv":
-            raise CourseError(f"--out must name a .csv file, as in grades.csv, not {self.sheet}.")
+        if self.csv_path.is_dir() or self.csv_path.suffix.lower() != ".csv":
+            raise CourseError(
+                f"--out must name a .csv file, as in grades.csv, not {self.csv_path}."
+            )
         for folder in (self.cache, self.folder / "feedback"):
             folder.mkdir(parents=True, exist_ok=True)
 
     def save(self, path: Path, text: str, encoding: str = "utf-8") -> None:
-        """Write a file. If it is not as we left it, it may hold the teacher's marks: keep it."""
+        """Write a file. If the old one was edited, rename it first, since it may hold marks."""
         data = text.encode(encoding, "replace")
-        if path.exists() and not self.receipt(path.read_bytes()).exists():
+        if path.exists() and not self.marker_file(path.read_bytes()).exists():
             names = (path.with_stem(f"{path.stem}-edited-{k}") for k in itertools.count(1))
-            self.kept.append(path.rename(next(name for name in names if not name.exists())))
-        self.receipt(data).touch()
+            self.backups.append(path.rename(next(name for name in names if not name.exists())))
+        self.marker_file(data).touch()
         path.write_bytes(data)
 
-    def receipt(self, data: bytes) -> Path:
+    def marker_file(self, data: bytes) -> Path:
+        """Return the empty file whose existence shows that grading wrote exactly this data."""
         return self.cache / f"{hashlib.sha256(data).hexdigest()[:32]}.written"
 
-    def write(self, sheets: list[Sheet], tasks: list[Task]) -> None:
-        most = sum(task.points for task in tasks if not task.by_hand)
-        pages = file_names([sheet.student for sheet in sheets])
-        for old in (self.folder / "feedback").iterdir():  # of students who are no longer there
-            if old.is_file() and self.receipt(old.read_bytes()).exists():
+    def write(self, results: list[StudentMarks], tasks: list[Task]) -> None:
+        max_points = sum(task.points for task in tasks if not task.by_hand)
+        pages = file_names([result.student for result in results])
+        # Remove the unedited pages of earlier runs, since some students may have left the class.
+        for old in (self.folder / "feedback").iterdir():
+            if old.is_file() and self.marker_file(old.read_bytes()).exists():
                 old.unlink()
-        for sheet, name in zip(sheets, pages, strict=True):
-            page = PAGES.get_template("feedback.html").render(sheet=sheet, tasks=tasks, most=most)
+        for result, name in zip(results, pages, strict=True):
+            page = TEMPLATES.get_template("feedback.html").render(
+                result=result, tasks=tasks, max_points=max_points
+            )
             self.save(self.folder / "feedback" / name, page)
-        rows = [overview(task, sheets) for task in tasks]
-        students = list(zip(sheets, pages, strict=True))
-        summary = PAGES.get_template("summary.html").render(rows=rows, students=students, most=most)
+        rows = [task_summary(task, results) for task in tasks]
+        links = list(zip(results, pages, strict=True))
+        summary = TEMPLATES.get_template("summary.html").render(
+            rows=rows, students=links, max_points=max_points
+        )
         self.save(self.folder / "summary.html", summary)
         if by_hand := [task for task in tasks if task.by_hand]:
-            self.save(self.folder / "by-hand.ipynb", nbformat.writes(to_mark(by_hand, sheets)))
-        self.save(self.sheet, table(sheets, tasks, most), "utf-8-sig")  # Excel needs that mark
+            notebook = by_hand_notebook(by_hand, results)
+            self.save(self.folder / "by-hand.ipynb", nbformat.writes(notebook))
+        # Excel reads the file as UTF-8 only if it begins with a byte order mark.
+        self.save(self.csv_path, marks_csv(results, tasks, max_points), "utf-8-sig")
 
 
-def as_text(value: str) -> str:
-    """Keep a spreadsheet from taking text for a formula."""
+def escape_formula(value: str) -> str:
+    """Escape text that a spreadsheet would otherwise read as a formula."""
     return f"'{value}" if re.match(r"[\t\r\n]|\s*[=+\-@＝＋－＠]", value) else value
 
 
-def table(sheets: list[Sheet], tasks: list[Task], most: int) -> str:
+def marks_csv(results: list[StudentMarks], tasks: list[Task], max_points: int) -> str:
     text = io.StringIO()
     rows = csv.writer(text)
-    # Not "4.10" alone, which a spreadsheet would show as 4.1.
+    # A heading includes the title, since a spreadsheet would show "4.10" alone as 4.1.
     rows.writerow(["student", *(f"{t.number} {t.title}" for t in tasks), "total", "max", "notes"])
-    for sheet in sheets:
+    for result in results:
         marks = [
             f"{mark.score:g}" if mark.score is not None else "by hand" if mark.work else "no answer"
-            for mark in (sheet.marks[task.name] for task in tasks)
+            for mark in (result.marks[task.name] for task in tasks)
         ]
-        notes = as_text("; ".join(sheet.notes))
-        rows.writerow([as_text(sheet.student), *marks, f"{sheet.total:g}", most, notes])
+        notes = escape_formula("; ".join(result.notes))
+        rows.writerow(
+            [escape_formula(result.student), *marks, f"{result.total:g}", max_points, notes]
+        )
     return text.getvalue()
 
 
@@ -118,9 +129,9 @@ def file_names(students: list[str]) -> list[str]:
     return [f"{name}.html" for name in names]
 
 
-def overview(task: Task, sheets: list[Sheet]) -> dict[str, Any]:
-    """Sum up how the class did on one exercise, and what it most often got wrong."""
-    marks = [sheet.marks[task.name] for sheet in sheets]
+def task_summary(task: Task, results: list[StudentMarks]) -> dict[str, Any]:
+    """Summarise how the class did on one exercise, and what it most often got wrong."""
+    marks = [result.marks[task.name] for result in results]
     wrong = [mark.feedback for mark in marks if (mark.score or 0) < task.points]
     reasons = Counter(reason for text in wrong for reason in reasons_in(text))
     return {
@@ -133,29 +144,29 @@ def overview(task: Task, sheets: list[Sheet]) -> dict[str, Any]:
 
 
 def reasons_in(feedback: str) -> list[str]:
-    """A check gives a line to each wrong number. For a function, its last line says why."""
+    """Return the reasons in feedback: a line for each wrong number, or a function's last line."""
     lines = feedback.splitlines()
     if "✗ Given" in lines:
         return lines[-1:]
     return [line.removeprefix("✗ ") for line in lines if not line.startswith("✓")]
 
 
-def to_mark(tasks: list[Task], sheets: list[Sheet]) -> NotebookNode:
-    """Gather each proof's answers in a notebook, where their formulas and pictures show."""
+def by_hand_notebook(tasks: list[Task], results: list[StudentMarks]) -> NotebookNode:
+    """Collect the answers to mark by hand in a notebook, which can show formulas and pictures."""
     cells = [new_markdown_cell("# To mark by hand\n\nNone of these counts towards `total`.")]
     for task in tasks:
         model = f"{details_start('Model solution')}\n\n{task.cells['answer'].source}\n\n</details>"
         cells += map(new_markdown_cell, (task.cells["question"].source, model))
-        for sheet in sheets:
-            if work := sheet.marks[task.name].work:
-                cells.append(new_markdown_cell(f"### {task.number}, by {plain(sheet.student)}"))
-                cells += map(inert, work)
+        for result in results:
+            if work := result.marks[task.name].work:
+                heading = f"### {task.number}, by {escape_markdown(result.student)}"
+                cells += [new_markdown_cell(heading), *map(as_markdown, work)]
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"
     return new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
 
 
-def inert(cell: Cell) -> NotebookNode:
+def as_markdown(cell: Cell) -> NotebookNode:
     """Copy a student's cell as Markdown, so that the teacher cannot run it by accident."""
     pictures, text = {}, cell.source
     try:
@@ -173,6 +184,6 @@ def inert(cell: Cell) -> NotebookNode:
             name: {kind: text_of(data[kind]) for kind in kinds if kind in data}
             for name, data in pictures.items()
         }
-    except (AttributeError, TypeError):  # outputs that no notebook program would write
+    except (AttributeError, TypeError):  # The stored outputs are malformed.
         return new_markdown_cell(re.sub("(?m)^", "    ", cell.source))
     return new_markdown_cell(text, attachments=attachments)

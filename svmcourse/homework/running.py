@@ -17,29 +17,31 @@ import psutil
 
 from ..project import LIBRARY, CourseError
 
-CHILD = Path(__file__).with_name("child.py")
-STARTING = 120  # seconds that Python may take to start
-OWN_CELLS = 6  # times the limit on one cell, after which the cells that a student added are skipped
+EXECUTOR = Path(__file__).with_name("executor.py")
+STARTUP_SECONDS = 120
+# Once a notebook has run for this many times the limit on one cell, the cells that the student
+# added are skipped.
+OWN_CELLS_TIME_FACTOR = 6
 
-Result = dict[str, Any]  # as child.py writes it, or {"stopped": why}
+Result = dict[str, Any]  # This is what executor.py writes, or else {"stopped": reason}.
 
 
 class Step(NamedTuple):
     task: str
-    role: str  # "answer", "own" or "test"
+    role: str  # This is "answer", "own" or "test".
     source: str
 
 
 @dataclass(frozen=True)
 class Limits:
-    seconds: float  # for each cell
+    seconds: float  # This limit applies to each cell separately.
     megabytes: int
 
 
 def environment(scratch: str) -> dict[str, str]:
     """Return all the variables that a hand-in gets. None of the teacher's is among them."""
     homes = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP", "IPYTHONDIR")
-    threads = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")  # the cores are shared out by hand-in
+    threads = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")  # Each hand-in gets one core.
     windows = {"SYSTEMROOT": os.environ["SYSTEMROOT"]} if sys.platform == "win32" else {}
     fixed = {"PATH": os.defpath, "PYTHONPATH": str(LIBRARY.parent), "MPLBACKEND": "Agg"}
     return dict.fromkeys(homes, scratch) | dict.fromkeys(threads, "1") | windows | fixed
@@ -50,35 +52,37 @@ def run_steps(steps: list[Step], limits: Limits, stop: threading.Event) -> list[
     results: dict[int, Result] = {}
     pending, began = list(range(len(steps))), time.monotonic()
     while pending:
-        deadline = began + OWN_CELLS * limits.seconds
-        done, why = attempt([steps[k] for k in pending], limits, deadline, stop)
+        deadline = began + OWN_CELLS_TIME_FACTOR * limits.seconds
+        done, reason = run_in_subprocess([steps[k] for k in pending], limits, deadline, stop)
         results |= zip(pending, done, strict=False)
         if len(done) >= len(pending):
             break
-        culprit = pending[len(done)]
-        results[culprit] = {"stopped": why}
+        failed = pending[len(done)]
+        results[failed] = {"stopped": reason}
         # Earlier tests have their scores, but later cells may need what the others define.
         pending = [
             k
             for k in pending
-            if k != culprit
-            and not (steps[k].role == "test" and k < culprit)
+            if k != failed
+            and not (steps[k].role == "test" and k < failed)
             and not (steps[k].role == "own" and time.monotonic() > deadline)
         ]
     return [results.get(k, {}) for k in range(len(steps))]
 
 
-def attempt(
+def run_in_subprocess(
     steps: list[Step], limits: Limits, deadline: float, stop: threading.Event
 ) -> tuple[list[Result], str]:
-    """Run steps in a new process. Return the results that it got to, and why it went no further."""
+    """Run steps in a new process. Return the results so far, and the reason that it stopped."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        scratch, todo, done = (Path(folder, name) for name in ("work", "steps", "results"))
+        scratch, steps_file, done = (Path(folder, name) for name in ("work", "steps", "results"))
         scratch.mkdir()
-        todo.write_text(json.dumps([(s.source, s.role == "test") for s in steps]), encoding="ascii")
+        cells = [(step.source, step.role == "test") for step in steps]
+        steps_file.write_text(json.dumps(cells), encoding="ascii")
         done.touch()
-        most = round(STARTING + limits.seconds * (len(steps) + 1))
-        command = [sys.executable, "-P", "-X", "utf8", str(CHILD), str(todo), str(done), str(most)]
+        cpu_seconds = round(STARTUP_SECONDS + limits.seconds * (len(steps) + 1))
+        arguments = map(str, (EXECUTOR, steps_file, done, cpu_seconds))
+        command = [sys.executable, "-P", "-X", "utf8", *arguments]
         quiet = subprocess.DEVNULL
         with done.open("rb") as lines:
             process = psutil.Popen(
@@ -88,19 +92,19 @@ def attempt(
                 stdin=quiet,
                 stdout=quiet,
                 stderr=quiet,
-                start_new_session=True,  # or the teacher's Ctrl-C would count as a student's error
+                start_new_session=True,  # The teacher's Ctrl-C must not cause a student's error.
             )
             try:
-                written, why = watch(process, lines.read, steps, limits, deadline, stop)
+                written, reason = watch(process, lines.read, steps, limits, deadline, stop)
             finally:
-                kill(process)
+                kill_tree(process)
     if not written:
-        raise CourseError(f"The Python that runs the hand-ins {why} before it was ready.")
+        raise CourseError(f"The Python that runs the hand-ins {reason} before it was ready.")
     results = []
-    with suppress(ValueError):  # a hand-in could have written into the file
+    with suppress(ValueError):  # A hand-in could have written into the file.
         for line in written[1:]:
             results.append(dict(json.loads(line)))
-    return results, why
+    return results, reason
 
 
 def watch(
@@ -111,32 +115,32 @@ def watch(
     deadline: float,
     stop: threading.Event,
 ) -> tuple[list[bytes], str]:
-    """Wait until the process finishes or must be ended. Return the lines that it wrote, and why."""
-    text, due = b"", time.monotonic() + STARTING
+    """Wait until the process ends or exceeds a limit. Return its lines, and a reason to report."""
+    text, step_deadline = b"", time.monotonic() + STARTUP_SECONDS
     while not stop.wait(0.02):
         ended = process.poll() is not None
-        if news := read():
-            text, due = text + news, time.monotonic() + limits.seconds
+        if new_text := read():
+            text, step_deadline = text + new_text, time.monotonic() + limits.seconds
         lines, now = text.split(b"\n")[:-1], time.monotonic()
         if ended or len(lines) > len(steps):
             return lines, "crashed Python"
-        if megabytes(process) > limits.megabytes:
+        if memory_megabytes(process) > limits.megabytes:
             return lines, f"used more than {limits.megabytes:,} MB of memory"
-        if now > due:
+        if now > step_deadline:
             return lines, f"ran for more than {limits.seconds:g} seconds"
         if lines and now > deadline and steps[len(lines) - 1].role == "own":
             return lines, "ran out of the time for added cells"
     raise KeyboardInterrupt
 
 
-def megabytes(process: psutil.Popen) -> float:
+def memory_megabytes(process: psutil.Popen) -> float:
     try:
         return sum(p.memory_info().rss for p in (process, *process.children(True))) / 2**20
     except psutil.Error:
-        return 0  # one of them has just ended
+        return 0  # One of the processes has just ended.
 
 
-def kill(process: psutil.Popen) -> None:
+def kill_tree(process: psutil.Popen) -> None:
     """End the process, and whatever it started."""
     with suppress(psutil.Error):
         for member in (*process.children(True), process):
@@ -144,5 +148,5 @@ def kill(process: psutil.Popen) -> None:
                 member.kill()
     if sys.platform != "win32":
         with suppress(OSError):
-            os.killpg(process.pid, signal.SIGKILL)  # those whose parent had ended
+            os.killpg(process.pid, signal.SIGKILL)  # This also reaches orphaned processes.
     process.wait()

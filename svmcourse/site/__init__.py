@@ -16,17 +16,17 @@ from svmlib.lessons import CHECKS_PREFIX
 
 from ..notebooks.export import export_notebooks
 from ..project import BROWSER, LESSONS, LIBRARY, PACKAGE, ROOT, CourseError, digest, sources
-from . import assets, demos, exercises, licences, pages, parallel, search, staleness
+from . import assets, demos, exercises, invalidation, licences, pages, parallel, search
 
 
 def execution_digest() -> str:
-    """Return a digest of the code that the chapters run. Their cells print no check's feedback."""
+    """Return a digest of the code that the chapters run. No output depends on the checks."""
     lessons = [path for path in sources(LESSONS) if not path.name.startswith(CHECKS_PREFIX)]
     code = [path for path in (*sources(LIBRARY), *lessons) if path.suffix == ".py"]
     return digest([*code, ROOT / "requirements.txt"])
 
 
-def tie_outputs_to_code(app: Sphinx, config: Config) -> None:
+def configure_cache(app: Sphinx, config: Config) -> None:
     """Keep one cache of executed chapters per version of that code, so no output is stale."""
     cache = Path(app.outdir).parent / ".jupyter_cache" / execution_digest()
     for old in cache.parent.glob("*/"):
@@ -37,20 +37,20 @@ def tie_outputs_to_code(app: Sphinx, config: Config) -> None:
     config.svm_code_digest = digest(sources(LIBRARY, LESSONS, PACKAGE))
 
 
-def point_at_our_files(app: Sphinx, config: Config) -> None:
-    """These lie in the package, which is not beside the chapters once it is installed."""
+def configure_paths(app: Sphinx, config: Config) -> None:
+    """Set these paths here, since an installed package is not in the same folder as the book."""
     config.templates_path.insert(0, str(PACKAGE / "site" / "templates"))
     config.html_favicon = str(BROWSER / "favicon.svg")
 
 
-def point_at_the_library(app: Sphinx, page: str, source: list[str]) -> None:
-    """Nor is svmlib, whose source a chapter may quote."""
+def fix_library_includes(app: Sphinx, page: str, source: list[str]) -> None:
+    """Let a chapter include source code from svmlib, wherever that is installed."""
     library = Path(os.path.relpath(LIBRARY, ROOT / "chapters")).as_posix()
     source[0] = source[0].replace("{literalinclude} ../svmlib/", f"{{literalinclude}} {library}/")
 
 
 def write_assets(app: Sphinx) -> None:
-    """Before any chapter runs, so that a missing npm is reported at once."""
+    """Write the assets before any chapter runs, so that a missing npm is reported at once."""
     if app.builder.format == "html":
         try:
             assets.write_assets(Path(app.outdir), app.config.svm_code_digest)
@@ -74,25 +74,25 @@ def finish_page(
 ) -> None:
     pages.finish_page(app, name, context, doctree)
     if doctree is not None:
-        search.note_page(app, name, doctree)
+        search.save_entries(app, name, doctree)
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    # myst-nb offers no way to configure its kernels, which warn when their sockets are in clear.
+    # Kernels warn if their sockets are not encrypted, and myst-nb has no setting for encryption.
     KernelManager.transport_encryption.default_value = "auto"
     # A kernel may send half a line, and myst-nb would end it there. nbclient joins the halves.
     NotebookClient.coalesce_streams.default_value = True
-    app.add_config_value("svm_code_digest", "", "env")  # when it changes, every page is rebuilt
+    app.add_config_value("svm_code_digest", "", "env")  # When it changes, every page is rebuilt.
     demos.setup(app)
     exercises.setup(app)
     parallel.setup(app)
     search.setup(app)
-    staleness.setup(app)
-    app.connect("config-inited", tie_outputs_to_code)
-    app.connect("config-inited", point_at_our_files)
-    app.connect("source-read", point_at_the_library)
+    invalidation.setup(app)
+    app.connect("config-inited", configure_cache)
+    app.connect("config-inited", configure_paths)
+    app.connect("source-read", fix_library_includes)
     app.connect("builder-inited", write_assets)
-    app.connect("html-page-context", finish_page, priority=900)  # after the theme's handlers
+    app.connect("html-page-context", finish_page, priority=900)  # The theme's handlers run first.
     app.connect("build-finished", write_notebooks)
     app.connect("build-finished", finish_site)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -1,4 +1,4 @@
-"""Put all that the pages run on inside the site, so that no page makes an outside request."""
+"""Copy everything that the pages need into the site, so that they make no outside requests."""
 
 import base64
 import gzip
@@ -45,7 +45,8 @@ def write_assets(site: Path, version: str) -> None:
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, copy)
 
-    # It would be copied after the pages were written, too late for Sphinx to version its address.
+    # sphinx-exercise copies this after the pages are written. That is too late for Sphinx to put
+    # the file's checksum in its address.
     shutil.copy(
         str(resources.files("sphinx_exercise") / "assets/html/exercise.css"), site / "_static"
     )
@@ -59,7 +60,7 @@ def write_assets(site: Path, version: str) -> None:
     files = runtime_files(tools)
     for name, data in files.items():
         (target / name).write_bytes(data)
-    partial = target / "offline.part"  # offline.js marks the folder as complete
+    partial = target / "offline.part"  # offline.js must appear last, and only when complete.
     partial.write_text(offline_script(files), encoding="ascii")
     partial.replace(target / "offline.js")
 
@@ -77,7 +78,7 @@ def runtime_files(tools: Path) -> dict[str, bytes]:
     }
     return {
         "worker.js": (BROWSER / "worker.js").read_bytes(),
-        # Not .mjs, to which some hosts give a MIME type that browsers refuse to run.
+        # These are renamed, since some hosts give .mjs a MIME type that browsers refuse to run.
         "pyodide.js": (pyodide / "pyodide.mjs").read_bytes(),
         "pyodide.asm.js": (pyodide / "pyodide.asm.mjs").read_bytes(),
         "packages.json": json.dumps({"info": lock["info"], "packages": {}}).encode(),
@@ -89,7 +90,7 @@ def library_zip(tools: Path) -> bytes:
     """Return svmlib without its display layer, the lessons, and the worker's entry point."""
     packed = tools / "sources.zip"
     with zipfile.ZipFile(packed, "w") as archive:
-        archive.writestr(zipfile.ZipInfo("inside.py"), (BROWSER / "inside.py").read_bytes())
+        archive.writestr(zipfile.ZipInfo("worker_api.py"), (BROWSER / "worker_api.py").read_bytes())
         for path in sources(LIBRARY, LESSONS):
             if not path.is_relative_to(LIBRARY / "display"):
                 name = path.relative_to(LIBRARY.parent).as_posix()

@@ -31,7 +31,7 @@ from ..notebooks.export import executed
 
 
 class Demo(SphinxDirective):
-    """Leaves a link with no address, since the lab's chapter may not have run yet."""
+    """Makes a link whose address is set later, since the lab's chapter may not have run yet."""
 
     required_arguments = 1
     has_content = True
@@ -43,7 +43,7 @@ class Demo(SphinxDirective):
 
 
 def demo_link(lab: Lab, first: State, settings: dict[str, Any]) -> str:
-    """Return the link for these settings. A lab forgives a bad event, so we check each one."""
+    """Return the link for these settings. A lab ignores a bad event, so each is checked here."""
     if lab.name == "descent":
         if lab.save(lab.restore(first, settings)) != settings:
             raise ValueError(f"no recorded frame is exactly {settings}")
@@ -69,7 +69,7 @@ def events(settings: dict[str, Any]) -> Iterator[Event]:
 
 
 def check_event(lab: Lab, event: Event, scene: Scene) -> None:
-    """Refuse whatever a reader who saw this scene could not do."""
+    """Raise a ValueError if a reader who saw this scene could not have caused this event."""
     offered = {c.name: c.stops() if isinstance(c, Slider) else c.options for c in lab.controls}
     for name, value in event.get("set", {}).items():
         if value not in offered.get(name, ()):
@@ -86,27 +86,28 @@ def check_event(lab: Lab, event: Event, scene: Scene) -> None:
         raise ValueError(f"there is no button {event['press']!r} to press")
 
 
-def placed_labs(app: Sphinx) -> dict[str, tuple[str, State]]:
+def find_labs(app: Sphinx) -> dict[str, tuple[str, State]]:
     """Return the first page that holds each lab, and the state in which the lab begins there."""
-    placed: dict[str, tuple[str, State]] = {}
+    labs: dict[str, tuple[str, State]] = {}
     for page in sorted(app.env.found_docs):
         if "kernelspec" in app.env.metadata[page]:
             for cell in executed(app, page).cells:
                 for output in cell.get("outputs", []):
                     if lab := output.get("data", {}).get(LAB_MIME_TYPE):
-                        placed.setdefault(lab["name"], (page, json.loads(lab["state"])))
-    return placed
+                        labs.setdefault(lab["name"], (page, json.loads(lab["state"])))
+    return labs
 
 
-def address_demos(app: Sphinx, doctree: nodes.document, here: str) -> None:
+def resolve_demo_links(app: Sphinx, doctree: nodes.document, here: str) -> None:
+    """Give each demonstration's link on a page its address and its text."""
     links = [link for link in doctree.findall(nodes.reference) if "demo" in link]
-    placed = placed_labs(app) if links else {}
+    labs = find_labs(app) if links else {}
     for link in links:
         name, source, location = link["demo"]
         try:
-            if name not in placed:
+            if name not in labs:
                 raise ValueError("no page holds that lab")
-            page, first = placed[name]
+            page, first = labs[name]
             state = demo_link(LABS[name], first, tomllib.loads(source))
         except (ValueError, TypeError, KeyError) as error:
             raise SphinxError(f"{location}: cannot link to the {name} lab: {error}") from None
@@ -116,4 +117,4 @@ def address_demos(app: Sphinx, doctree: nodes.document, here: str) -> None:
 
 def setup(app: Sphinx) -> None:
     app.add_directive("demo", Demo)
-    app.connect("doctree-resolved", address_demos)
+    app.connect("doctree-resolved", resolve_demo_links)

@@ -1,4 +1,4 @@
-"""Exercises in the site: their badges and forms, and solutions left out on request."""
+"""Render the badges and answer forms of exercises, and remove the withheld solutions."""
 
 import html
 import json
@@ -28,7 +28,7 @@ class Badge(SphinxDirective):
 
 
 class AnswerForm(SphinxDirective):
-    """What to answer, as it shows without JavaScript, beside the data for browser/exercises.js."""
+    """A static answer form, with the data from which browser/exercises.js makes the live one."""
 
     has_content = True
 
@@ -49,9 +49,11 @@ def raw(markup: str) -> nodes.Node:
     return nodes.raw("", markup, format="html")
 
 
-class LeaveOutSolutions(SphinxTransform):
-    """Runs once each solution is one node, and before its pictures and words are collected."""
+class RemoveSolutions(SphinxTransform):
+    """Removes the solutions from a chapter if a teacher has withheld them."""
 
+    # This must run after sphinx-exercise has merged each solution into one node, and before
+    # Sphinx collects the solution's pictures and text.
     default_priority = 20
 
     def apply(self, **kwargs: object) -> None:
@@ -71,7 +73,7 @@ def expand_exercises(app: Sphinx, page: str, source: list[str]) -> None:
 def setup(app: Sphinx) -> None:
     app.add_directive("badge", Badge)
     app.add_directive("answer", AnswerForm)
-    app.add_transform(LeaveOutSolutions)
+    app.add_transform(RemoveSolutions)
     app.add_config_value("svm_withheld", "", "env")
     app.connect("config-inited", lambda _, config: setattr(config, "svm_withheld", str(withheld())))
     app.connect("source-read", expand_exercises)

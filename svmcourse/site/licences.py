@@ -1,4 +1,4 @@
-"""Gather the licences of all that the site carries into one file, for the credits page."""
+"""Collect the licences of the software that the site includes, for the credits page."""
 
 import re
 import zipfile
@@ -18,7 +18,7 @@ NPM = (
     "w3c-keyname",
     "minisearch",
 )
-# Their scripts and styles are copied into the site.
+# The scripts and styles of these packages are copied into the site.
 PYPI = (
     *("sphinx", "sphinx-book-theme", "pydata-sphinx-theme", "myst-nb", "pygments"),
     *("sphinx-copybutton", "sphinx-design", "sphinx-exercise", "sphinx-thebe"),
@@ -51,5 +51,5 @@ def notices(site: Path) -> Iterator[tuple[str, bytes]]:
 
 def write_licences(site: Path) -> None:
     parts = (f"{'=' * 79}\n{name}\n{'=' * 79}\n\n".encode() + text for name, text in notices(site))
-    # The mark tells a browser that it is UTF-8, whatever the host says.
+    # The byte order mark tells a browser that the file is UTF-8, whatever the host says.
     (site / "_static" / "licences.txt").write_bytes("\ufeff".encode() + b"\n\n".join(parts))

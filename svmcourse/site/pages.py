@@ -1,4 +1,4 @@
-"""The last touches to each HTML page: its scripts, its styles and its link to a notebook."""
+"""Add the scripts, the styles and the link to a notebook to each HTML page."""
 
 import re
 from typing import Any
@@ -10,12 +10,12 @@ from ..notebooks.export import has_notebook
 from ..project import BROWSER
 from .assets import RUNTIME_FILES, runtime_folder
 
-# A formula is a box to the browser, which would break the line between it and its full stop.
-FORMULA_AND_STOP = re.compile(r'<span class="math[^"]*">[^<]*</span>[.,;:?)”]+')
+# A browser may break a line between a formula and the punctuation after it, unless we join them.
+FORMULA_AND_PUNCTUATION = re.compile(r'<span class="math[^"]*">[^<]*</span>[.,;:?)”]+')
 
 
-def is_wanted(script: Any) -> bool:
-    """Say no to Thebe and to stored widget state. Nothing here uses them, and Thebe throws."""
+def is_needed(script: Any) -> bool:
+    """Return False for Thebe, which throws an error, and for widget state, which is not used."""
     text = f"{script.filename} {script.attributes.get('type')}"
     body = script.attributes.get("body", "")
     return not ("thebe" in text or "widget-state" in text or body.startswith("const THEBE_JS_URL"))
@@ -34,17 +34,17 @@ def finish_page(
     context["svm_runtime"] = f"_static/{runtime}"
     context["svm_without_scripts"] = without_scripts
     together = r'<span class="svm-together">\g<0></span>'
-    body = context["body"] = FORMULA_AND_STOP.sub(together, context.get("body", ""))
+    body = context["body"] = FORMULA_AND_PUNCTUATION.sub(together, context.get("body", ""))
     has_labs = "<div data-lab=" in body
-    if (
-        has_labs or "tag_live" in body or "svm-answer" in body
-    ):  # any other page is spared the script
+    if has_labs or "tag_live" in body or "svm-answer" in body:  # Other pages need no Python.
         data = {"data-files": " ".join(RUNTIME_FILES)} | ({"data-labs": "yes"} if has_labs else {})
-        data["fetchpriority"] = "high"  # or it would queue behind every style sheet and script
+        data["fetchpriority"] = "high"  # Otherwise it would wait for every style sheet and script.
         app.add_js_file(f"{runtime}/page.js", priority=100, loading_method="async", **data)
-    if 'class="math ' in body:  # after MathJax's settings, and before MathJax, which is deferred
+    if 'class="math ' in body:
+        # This priority puts the script after MathJax's settings. MathJax is deferred, so it runs
+        # later still.
         app.add_js_file(None, priority=900, body=(BROWSER / "typeset.js").read_text("utf-8"))
-    context["script_files"][:] = filter(is_wanted, context["script_files"])
+    context["script_files"][:] = filter(is_needed, context["script_files"])
 
     if doctree is not None and has_notebook(name) and "kernelspec" in app.env.metadata[name]:
         address = context["pathto"](f"_sources/{name}.ipynb", 1)

@@ -19,7 +19,7 @@ import pytest
 from answering import exercises_of
 from bs4 import BeautifulSoup
 
-from svmcourse.exercises.reading import TO_BE_WRITTEN
+from svmcourse.exercises.reading import SOLUTION_BLOCK
 from svmcourse.project import BUILD, ROOT
 
 PIP = (sys.executable, "-m", "pip", "--disable-pip-version-check")
@@ -95,7 +95,7 @@ def telltales(chapter):
     for exercise in exercises_of(chapter):
         prose = " ".join(re.sub(r"(?s)```.*?```|\$[^$]*\$", "|", exercise.solution).split())
         yield max(re.findall(r"[A-Za-z ,]+", prose), key=len).strip()
-        yield from (" ".join(found[2].split()) for found in TO_BE_WRITTEN.finditer(exercise.code))
+        yield from (" ".join(found[2].split()) for found in SOLUTION_BLOCK.finditer(exercise.code))
 
 
 def test_no_file_holds_those_solutions_and_the_others_stay(site, copy):

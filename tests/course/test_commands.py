@@ -104,7 +104,7 @@ def test_a_busy_port(tmp_path, monkeypatch, capsys):
         port = other.getsockname()[1]
         with pytest.raises(CourseError, match=f"Port {port} is busy.*--port"):
             make_server(tmp_path, port)
-        monkeypatch.setattr("svmcourse.serving.USUAL_PORT", port)
+        monkeypatch.setattr("svmcourse.serving.DEFAULT_PORT", port)
         with make_server(tmp_path) as server:
             assert server.server_address[0] == "127.0.0.1"
             assert server.server_port != port

@@ -12,7 +12,7 @@ from answering import CHAPTERS, exercises_of
 from classroom import contents, graded
 
 from svmcourse.cli import main
-from svmcourse.exercises.reading import TO_BE_WRITTEN
+from svmcourse.exercises.reading import SOLUTION_BLOCK
 
 ALL = [name[:2].lstrip("0") for name in CHAPTERS]
 
@@ -43,7 +43,7 @@ def test_students_get_no_solution_hidden_test_seed_or_raw_markup(everything, cha
     assert not re.search(r"HIDDEN|SOLUTION|\bmark\(|<<|:::|\{[\w:]+\}`|\]\([\w.-]*#", text)
     for exercise in exercises_of(chapter):
         assert exercise.solution[:60] not in text
-        assert not any(found[2] in text for found in TO_BE_WRITTEN.finditer(exercise.code))
+        assert not any(found[2] in text for found in SOLUTION_BLOCK.finditer(exercise.code))
 
 
 def test_a_students_notebook_runs_and_says_nothing_of_marks(blank, perfect):

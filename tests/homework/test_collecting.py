@@ -11,7 +11,7 @@ from svmcourse.homework.assignment import read_assignment
 from svmcourse.homework.collecting import File, collect
 from svmcourse.homework.handins import find_hand_ins
 from svmcourse.homework.marking import steps_of
-from svmcourse.homework.reports import as_text, file_names
+from svmcourse.homework.reports import escape_formula, file_names
 
 H4, H5 = "homework-04-soft-margin.ipynb", "homework-05-smo.ipynb"
 
@@ -119,7 +119,7 @@ def test_no_damage_to_a_notebook_stops_the_grader(week, data):
     for hand_in in hand_ins.values():
         tested = {step.task for step in steps_of(hand_in, assignment[H5]) if step.role == "test"}
         assert tested == {
-            t.name for t in assignment[H5] if "test" in t.cells and hand_in.of(t, *t.cells)
+            t.name for t in assignment[H5] if "test" in t.cells and hand_in.cells_of(t, *t.cells)
         }
 
 
@@ -132,4 +132,4 @@ def test_every_student_gets_a_page_of_their_own(students):
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@a", "\t=1", " =1"])
 def test_a_formula_stays_text(name):
-    assert as_text(name) == f"'{name}" and as_text("Ada") == "Ada"
+    assert escape_formula(name) == f"'{name}" and escape_formula("Ada") == "Ada"

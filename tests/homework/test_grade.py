@@ -13,7 +13,7 @@ from bs4 import BeautifulSoup
 from classroom import contents, graded, hand_in
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from benchmarks.grading import seconds
+from benchmarks.grading import time_module
 from svmcourse.cli import main
 from svmcourse.homework import marking
 
@@ -236,7 +236,7 @@ def test_plain_nbgrader_gives_the_same_marks(week, perfect, blank, tmp_path):
     answers["smo-limits--answer"] += "\nhighest = 99"
     hand_in(blank, tmp_path / "submitted/ada/week" / NAME, **answers)
     for command in (["generate_assignment", "week"], ["autograde", "week"], ["export"]):
-        seconds(tmp_path, "nbgrader", *command)
+        time_module(tmp_path, "nbgrader", *command)
     header, row = (line.split(",") for line in (tmp_path / "grades.csv").read_text().splitlines())
     ours = graded(tmp_path / "submitted", week, tmp_path / "ours.csv")["ada"]["total"]
     assert f"{float(row[header.index('score')]):.2f}" == ours == "4.67"

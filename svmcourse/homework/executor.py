@@ -1,7 +1,7 @@
-"""Runs a hand-in's cells, in a process of its own: python child.py STEPS RESULTS SECONDS
+"""Execute a hand-in's cells in a separate process: python executor.py STEPS RESULTS SECONDS
 
 It writes a line of JSON once it is ready, and another after each step. A Jupyter kernel would do
-the same job, but is slower to start and can be flooded with output.
+the same job, but it starts more slowly, and a cell that prints without end can overload it.
 """
 
 import io
@@ -15,7 +15,7 @@ from typing import Any
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-KEPT = 4000  # characters of a step's output
+MAX_OUTPUT = 4000  # This many characters of a step's output are kept.
 
 
 class Shell(InteractiveShell):
@@ -31,29 +31,29 @@ class Shell(InteractiveShell):
         pass
 
 
-class Tail(io.TextIOBase):
+class OutputTail(io.TextIOBase):
     """Keeps the end of what is printed, which is where a check's verdict is."""
 
     text = ""
 
     def write(self, text: str) -> int:
-        self.text = (self.text + text[-KEPT:])[-KEPT:]
+        self.text = (self.text + text[-MAX_OUTPUT:])[-MAX_OUTPUT:]
         return len(text)
 
 
 def run(shell: Any, source: str, is_test: bool) -> dict[str, Any]:
     """Run a cell. A test's last line is its score."""
-    output, score = Tail(), None
+    output, score = OutputTail(), None
     try:
-        with redirect_stdout(output), redirect_stderr(Tail()):
+        with redirect_stdout(output), redirect_stderr(OutputTail()):
             if is_test:
                 setup, _, last = source.rpartition("\n")
                 exec(setup, shell.user_ns)
                 score = float(eval(last, shell.user_ns))
             else:
                 shell.run_cell(source, silent=True).raise_error()
-    except BaseException as error:  # even exit() costs only this cell
-        return {"error": traceback.format_exception_only(error)[-1].strip()[:KEPT]}
+    except BaseException as error:  # Even exit() must end only this cell.
+        return {"error": traceback.format_exception_only(error)[-1].strip()[:MAX_OUTPUT]}
     return {"output": output.text, "score": score}
 
 
@@ -61,12 +61,13 @@ def main(steps: str, results: str, seconds: str) -> None:
     if sys.platform != "win32":
         import resource
 
-        # The grader enforces the real limits. These hold even if the grader itself is killed.
-        for limit, most in ((resource.RLIMIT_CPU, int(seconds)), (resource.RLIMIT_FSIZE, 2**28)):
-            resource.setrlimit(limit, (most, most))
+        # The grader enforces the real limits. These still apply if the grader is killed.
+        for limit, maximum in ((resource.RLIMIT_CPU, int(seconds)), (resource.RLIMIT_FSIZE, 2**28)):
+            resource.setrlimit(limit, (maximum, maximum))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     shell = Shell.instance(config=Config(HistoryManager={"enabled": False}))
-    import svmlib.exercises  # noqa: F401  (now, so that no student's time pays for it)
+    # Import this now, so that it does not count towards the time limit of a student's cell.
+    import svmlib.exercises  # noqa: F401
 
     with Path(results).open("a", encoding="ascii", buffering=1) as lines:
         print("{}", file=lines)
