@@ -127,9 +127,8 @@ def test_notebooks_keep_their_questions_and_their_stored_outputs(copy, notebooks
 def test_the_choice_outlasts_the_command_but_the_teacher_still_gets_answers(copy):
     assert "no solutions for chapters 4, 7" in course(copy, "build")
     course(copy, "assign", "4", "--out", "week")
-    assert all(
-        words in everything_in(copy / "week/teacher") for words in list(telltales(WITHHELD[0]))[-2:]
-    )
+    text = everything_in(copy / "week/teacher")
+    assert all(words in text for words in list(telltales(WITHHELD[0]))[-2:])
 
 
 def test_the_other_commands_work_and_write_nothing_among_the_packages(copy, installed):
@@ -166,7 +165,8 @@ def test_a_new_equation_renumbers_the_pages_that_cite_later_ones(copy, installed
 
     before = cited()
     (chapter,) = scheme(installed[0], "purelib").glob("svmcourse/book/chapters/02-*.md")
-    text = chapter.read_text("utf-8").replace("# Margins\n", "# Margins\n\n$$\n1\n$$ (eq-new)\n", 1)
+    equation = r"\g<0>\n$$\n1\n$$ (eq-new)\n"
+    text = re.sub(r"(?m)^# .*\n", equation, chapter.read_text("utf-8"), count=1)
     chapter.write_text(text, "utf-8")
     course(copy, "build")
     assert cited() == pytest.approx(before + 0.1)

@@ -13,23 +13,25 @@ from svmcourse.project import ROOT
 from svmcourse.site import licences
 
 CHAPTERS = sorted(path.stem for path in (ROOT / "chapters").glob("[0-9]*.md"))
+HEADINGS = "h2, h3, .admonition:not(.exercise, .solution) > .admonition-title"
+# Each question that learners ask, as the technical terms that any wording of it would contain.
 QUESTIONS = {
-    "01-best-line": ["wider margin better"],
-    "02-margins": ["perpendicular", "functional margin for", "≥ 1", "w·x − b"],
-    "03-duality": ["bother with the dual", "most α zero", "have α = 0", "How is b found"],
-    "04-soft-margin": ["How is b found", "change nothing", "separable data", "C = 1 misclassify"],
-    "05-smo": ["α = 0", "which errors change", "simplified"],
-    "06-kernels": ["coef0", "separate anything"],
+    "01-best-line": [("margin", "wide|large")],
+    "02-margins": [("perpendicular|normal",), ("functional",), ("≥ 1",), ("− b",)],
+    "03-duality": [("dual",), ("α", "zero"), ("margin", "α = 0"), (r"\bb\b",)],
+    "04-soft-margin": [(r"\bb\b",), (r"\bC\b", "chang"), ("soft", "separable"), ("C = 1",)],
+    "05-smo": [("α = 0",), ("errors",), ("simplified",)],
+    "06-kernels": [("coef0",), ("Gaussian", "separat")],
     "08-practice": [
-        "scores probabilities",
-        "differ from logistic regression",
-        "LinearSVC and SVC differ",
-        "scale features",
-        "choose a kernel",
-        "rare classes",
+        ("probabilit",),
+        ("logistic",),
+        ("LinearSVC",),
+        ("scal", "feature"),
+        ("kernel",),
+        ("rare|imbalance",),
     ],
-    "09-multiclass": ["more than two classes"],
-    "10-regression": ["How is b found"],
+    "09-multiclass": [("classes", "two|many|several")],
+    "10-regression": [(r"\bb\b",)],
 }
 
 
@@ -45,20 +47,24 @@ def code_cells(name):
 
 
 @pytest.mark.parametrize("name", CHAPTERS)
-def test_each_chapter_ran_and_ends_with_solved_exercises(pages, name):
+def test_each_chapter_ran_and_ends_with_a_summary_and_solved_exercises(pages, name):
     article = pages[name].article
     assert article.select(".cell_output .stream")
     assert not article.select(".traceback, .stderr")
-    headings = [h.get_text().split(". ")[-1] for h in article("h2")]
-    assert [h for h in headings if not h.startswith("Project")][-2:] == ["Summary#", "Exercises#"]
+    sections = [heading.parent for heading in article("h2")]
+    lessons = [s for s in sections if not s.select("div.exercise")]
+    assert sections[: len(lessons)] == lessons
+    summary = lessons[-1]  # A summary opens with a list, and runs no code.
+    assert summary.h2.find_next_sibling().name == "ul" and not summary.select(".cell")
     assert len(article.select("div.solution.dropdown")) == len(article.select("div.exercise")) >= 3
 
 
 @pytest.mark.parametrize("name", QUESTIONS)
 def test_learners_questions_are_headings(pages, name):
-    titles = [t.get_text() for t in pages[name].article.select("h2, h3, .admonition-title")]
-    for question in QUESTIONS[name]:
-        assert any(question.lower() in title.lower() and "?" in title for title in titles), question
+    titles = [t.get_text() for t in pages[name].article.select(HEADINGS)]
+    questions = [title for title in titles if "?" in title]
+    for terms in QUESTIONS[name]:
+        assert any(all(re.search(t, title, re.I) for t in terms) for title in questions), terms
 
 
 def test_every_picture_has_alt_text_and_every_figure_a_caption(pages):
@@ -101,13 +107,13 @@ def test_only_chapter_7_imports_tensorflow():
     assert users == ["07-tensorflow"]
 
 
-def test_every_script_and_style_has_an_address_that_changes_with_it(site):
+def test_every_script_and_style_has_an_address_that_changes_with_it(site, pages):
     """Or a browser could mix one that it had cached with the pages of a newer build."""
-    for path in [*site.glob("chapters/*.html"), site / "search.html"]:
-        page = BeautifulSoup(path.read_bytes(), "html.parser")
+    search = BeautifulSoup((site / "search.html").read_bytes(), "html.parser")
+    for name, page in (pages | {"search": search}).items():
         for tag in page.select("script[src], link[rel=stylesheet]"):
             address = tag.get("src") or tag["href"]
-            assert re.search(r"\?(v|digest)=|[/.][0-9a-f]{12,}[/.]", address), (path.name, address)
+            assert re.search(r"\?(v|digest)=|[/.][0-9a-f]{12,}[/.]", address), (name, address)
 
 
 def test_search_gives_no_solution_away_and_every_result_leads_somewhere(site, pages):

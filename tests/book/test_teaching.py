@@ -21,7 +21,9 @@ def read_page(site, name):
 
 
 def numbers_in(text):
-    return [float(number) for number in re.findall(r"\d+(?:\.\d+)?", text)]
+    """The numbers in a text, with their signs, except for subscripts and chapters' numbers."""
+    text = re.sub(r"_\d|(?i:chapter) \d+", "", text).replace("−", "-")
+    return [float(number) for number in re.findall(r"(?:(?<!\w)-)?\d+(?:\.\d+)?", text)]
 
 
 class Demo:
@@ -73,12 +75,18 @@ class Demo:
         return LABS[self.name].fit(self.state)
 
     def quotes(self, *numbers):
-        """These must be all the numbers under "They see", in order."""
+        """These must be all the numbers in the last column, which says what the class sees."""
         seen = " ".join(cell.text for cell in self.section.select("td:last-child"))
         assert numbers_in(seen) == list(numbers)
 
-    def says(self, words):
-        assert words in " ".join(self.section.text.split())
+    def gives(self, *numbers, row=None):
+        """These must be adjacent numbers in what a row asks or does, or else in the opening."""
+        if row is None:
+            parts = self.section.find_all("p", recursive=False)
+        else:
+            parts = self.section.tbody("tr")[row]("td")[:-1]
+        found = numbers_in(" ".join(part.text for part in parts))
+        assert any(tuple(found[k : k + len(numbers)]) == numbers for k in range(len(found))), found
 
 
 @pytest.fixture(scope="module")
@@ -111,22 +119,24 @@ def test_every_lab_of_a_chapter_has_one_demonstration(guide):
 )
 def test_each_lecture_fills_its_time(guide, plan, lengths):
     section = guide.find(id=f"sec-teaching-{plan}").find_parent("section")
-    totals = [
-        sum(int(row("td")[k].text) for row in table.tbody("tr"))
+    columns = [
+        [cell.text for cell in column]
         for table in section("table")
-        for k, heading in enumerate(table("th"))
-        if heading.text == "Minutes"
+        for column in zip(*(row("td") for row in table.tbody("tr")), strict=True)
     ]
-    assert totals == lengths
+    assert [sum(map(int, column)) for column in columns if column[0].isdecimal()] == lengths
 
 
 def test_homework_takes_about_as_long_as_its_exercises_say():
     text = "".join(path.read_text("utf-8") for path in (ROOT / "chapters").glob("*.md"))
     minutes = dict(re.findall(r":label: (ex-.*)\n(?::.*\n)*?:minutes: (\d+)", text))
-    sets = re.findall(r"\*\*Set\*\* \(about (\d+) minutes\):([^.]*)", text)
+    # A set of homework is a paragraph of the guide that gives a time and then cites exercises.
+    paragraphs = (ROOT / "chapters/teaching.md").read_text("utf-8").split("\n\n")
+    homework = re.compile(r"[^|]*?(\d+)\s+min[^|]*?(`ex-[^|]*)")
+    sets = [found.groups() for found in map(homework.fullmatch, paragraphs) if found]
     assert len(sets) == 1 + 3 + 5 + 2
     for about, exercises in sets:
-        total = sum(int(minutes[label]) for label in re.findall("`(.*?)`", exercises))
+        total = sum(int(minutes[label]) for label in re.findall("`(ex-.*?)`", exercises))
         assert int(about) == pytest.approx(total, rel=0.1), exercises
 
 
@@ -143,11 +153,11 @@ def test_the_best_line(demo):
     distances = np.abs(best.X[:, 0] - top[0])
     assert top[0] == bottom[0] and top[1] > bottom[1]
     assert sorted(best.y[distances < distances.min() + 0.002]) == [-1, 1]
-    lab.says(f"jammed at {jammed:.0f}%")
+    lab.gives(round(jammed), row=0)
     for shift in (-0.3, -0.05, 0.05, 0.3):
         assert lab.move("first", (top[0] + shift, top[1]))["share"] < jammed
 
-    lab.says(r"near \(x_1 = -0.5\), and the bottom near \(0.15\)")
+    lab.gives(-0.5, 0.15, row=1)
     turned = lab.move("first", (-0.5, top[1])).move("second", (0.15, bottom[1]))["share"]
     assert marks_named(lab.press("Reveal the best line").scene, "best line")
     lab.quotes(int(turned), np.isclose(best.y * best.decision(best.X), 1).sum(), len(best.y))
@@ -158,7 +168,7 @@ def test_two_kinds_of_margin(demo):
     assert lab["norm"] == lab["functional"] == lab["geometric"] == 1
     width, before = lab["width"], field_values(lab.scene["panels"][0]["marks"][0])
     lab.set(scale=lab.stops("scale")[-1])
-    lab.says(f"by {lab['norm']:g}.")
+    lab.gives(lab["norm"], row=0)
     after = field_values(lab.scene["panels"][0]["marks"][0])
     assert (np.sign(before) == np.sign(after))[np.abs(before) > 0.01].all()
     scaled = lab["width"], lab["functional"], lab["geometric"]
@@ -175,7 +185,7 @@ def test_which_points_hold_the_line(demo):
         assert np.allclose(lab.move(square, place).model.decision(first.X), first.decision(first.X))
 
     (circle,) = (i for i in first.support if first.y[i] < 0)
-    lab.says("(-1, -1.5)")
+    lab.gives(-1, -1.5, row=1)
     widths, sums = [], []
     for place in np.linspace(first.X[circle], (-1, -1.5), 11):
         widths.append(lab.move(circle, place)["width"])
@@ -191,14 +201,14 @@ def test_which_points_hold_the_line(demo):
 def test_the_fine(demo):
     lab = demo("duality")
     assert lab.state["controls"]["alpha"] == 0
-    lab.says(rf"w \ge {lab.state['controls']['wall']:g}")
+    lab.gives(lab.state["controls"]["wall"])
     fines = lab.stops("alpha")
     enough = next(alpha for alpha in fines if lab.set(alpha=alpha)["room"] >= 0)
     gap, peak = lab["gap"], lab["bound"]
     assert peak == max(lab.set(alpha=alpha)["bound"] for alpha in fines)
-    lab.says(r"\alpha\) to 5.")
+    lab.gives(5, row=1)
     heavier = lab.set(alpha=5)["bound"]
-    lab.says(r"wall to \(-1\)")
+    lab.gives(-1, row=2)
     closing = [alpha for alpha in fines if lab.set(wall=-1, alpha=alpha)["gap"] == 0]
     lab.quotes(enough, gap, peak, heavier, *closing)
 
@@ -206,13 +216,13 @@ def test_the_fine(demo):
 def test_the_outlier(demo):
     lab = demo("soft-margin")
     first, width, prices = lab.model, lab["width"], lab.stops("C")
-    lab.says(f"C = {first.C:g}")
+    lab.gives(first.C)
     assert prices[-1] == 100 * first.C
     for C in (prices[-1], first.C):
         assert np.allclose(lab.set(C=C).model.decision(first.X), first.decision(first.X))
         assert lab["slack"] == 0
 
-    lab.says("(-1.2, -1)")
+    lab.gives(-1.2, -1, row=1)
     pushes, supports = set(), set()
     for place in near(-1.2, -1):
         model = lab.set(C=first.C).move(len(first.y) - 1, place).model
@@ -246,14 +256,14 @@ def test_the_lift(demo):
     assert lab.press("See the plane edge-on")["angle"] == 0
     f = field_values(lab.scene["panels"][1]["marks"][0])
     assert f[len(f) // 2, len(f) // 2] > 0 > np.max([f[0], f[-1], f[:, 0], f[:, -1]])
-    lab.quotes(fits, lab["width"], 2)  # the last is chapter 2
+    lab.quotes(fits, lab["width"])
 
 
 def test_overfitting(demo):
     lab = demo("kernels")
     assert lab.model.kernel == Gaussian(lab.stops("sigma")[0]) and lab["training"] == 100
     narrow = lab["accuracy"], lab["support"], len(lab.model.y)
-    lab.says("to 0.5.")
+    lab.gives(0.5, row=1)
     middle = lab.set(sigma=0.5)["training"], lab["accuracy"]
     wide = lab.set(sigma=lab.stops("sigma")[-1])["training"], lab["accuracy"]
     assert middle[1] > narrow[0] and np.less(wide, middle).all()
@@ -291,7 +301,8 @@ def test_the_prices_of_three_points_on_a_line(guide):
     hard, soft = (train([[0], [0.5], [1]], [-1, 1, 1], C) for C in (np.inf, 1))
     assert (soft.predict(soft.X) != soft.y).sum() == 1
     costs = hard.certificate.primal, soft.certificate.primal
-    assert "A perfect score costs {:g}, and one error costs {:g}.".format(*costs) in guide.text
+    (cell,) = guide.select("td:has(a[href$='#sec-soft-misclassify'])")
+    assert numbers_in(cell.text) == pytest.approx([soft.C, *costs])
 
 
 @pytest.mark.parametrize(
@@ -333,7 +344,7 @@ def test_a_lucky_winner(demo):
     lab.do({"click": np.mean(best["xy"][:4], axis=0).tolist()})
     assert (lab.model.C, lab.model.kernel) == (100, Gaussian(2.2))
     lucky = lab["validation"], lab["fresh"]
-    lab.says("sample to 2.")
+    lab.gives(2, row=2)
     lab.set(sample=2)
     assert lab["validation"] < lucky[0] and lab["fresh"] > lucky[1]
     lab.quotes(*ragged, *lucky, lab["validation"], lab["fresh"])
@@ -353,7 +364,7 @@ def test_perfect_svms_that_disagree(demo):
     lab.choose("disputes", "Settled")
     assert share("rest") == share("pairs") == 0
 
-    lab.says("to 0.1.")
+    lab.gives(0.1, row=3)
     lab.choose("data", "Three in a row").set(C=0.1)
     assert "class 1 has w = 0" in lab.scene["message"]
     land = [mark for mark in lab.scene["panels"][0]["marks"] if mark["mark"] == "curve"]
@@ -365,7 +376,7 @@ def test_the_tube(demo):
     lab = demo("regression")
     every, before = lab["support"], lab["error"]
     assert every == len(lab.model.X)
-    lab.says("to 0.2.")
+    lab.gives(0.2, row=0)
     fewer, error, first = lab.set(epsilon=0.2)["support"], lab["error"], lab.model
     assert error == pytest.approx(before, rel=0.1)
     top = int(np.argmax(np.array(lab.state["X"])[:, 1]))
@@ -378,7 +389,7 @@ def test_the_tube(demo):
 
 def test_the_fence(demo):
     lab = demo("novelty")
-    lab.says(f"Here {lab['outside']:g} points are outside, and {lab['support']:g} are support")
+    lab.gives(lab["outside"], lab["support"], row=0)
     counts = lab.set(nu=0.6)["outside"], lab["support"], lab["total"]
     assert lab.set(nu=lab.stops("nu")[0])["outside"] == 0
     loose = round(lab["alarms"]), lab["support"]

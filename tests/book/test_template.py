@@ -63,7 +63,11 @@ def test_every_class_with_four_rows_is_learnt_and_tested(run, tmp_path, capsys, 
     assert not set(learn) & set(test)
     scaler = names["models"]["SVM"].best_estimator_["scale"]
     np.testing.assert_allclose(scaler.mean_, names["X"][learn].mean(axis=0))
-    assert ("Set aside" in capsys.readouterr().out) == (len(kept) < len(counts))
+    # A notice about rare classes comes after the data's summary, and before the chosen settings.
+    printed = capsys.readouterr().out.removeprefix(f"{names['data']}\n").splitlines()
+    notices = printed[: next(k for k, line in enumerate(printed) if "C = " in line)]
+    assert bool(notices) == (len(kept) < len(counts))
+    assert all(str(name) in "".join(notices) for name in counts if str(name) not in kept)
 
 
 def test_a_sparse_file_stays_sparse_and_is_learnt(run, tmp_path, monkeypatch):
@@ -80,12 +84,13 @@ def test_a_sparse_file_stays_sparse_and_is_learnt(run, tmp_path, monkeypatch):
 
 
 def test_too_few_rows_are_refused_with_the_cause(run, tmp_path):
-    with pytest.raises(ValueError, match="two classes with at least 4 rows"):
+    """The message counts the classes and the rare ones, and gives the least number of rows."""
+    with pytest.raises(ValueError, match=r"\b2\b.*\b1\b.*\b4\b"):
         run(table(tmp_path, {"a": 20, "b": 3}))
 
 
 def test_a_quantity_is_refused_although_some_of_its_values_recur(run, tmp_path):
-    with pytest.raises(ValueError, match="not a quantity"):
+    with pytest.raises(ValueError, match=r"\b32\b.*\b30\b.*\b4\b"):
         run(table(tmp_path, dict.fromkeys(range(30), 1) | {40: 4, 41: 4}))
 
 
@@ -106,4 +111,5 @@ def test_the_closing_snippets_run_and_keep_each_answer_with_its_line(
     capsys.readouterr()
     for snippet in re.findall(r"```python\n(.*?)```", SOURCE, re.DOTALL):
         exec(snippet, names)
-    assert capsys.readouterr().out == "2 a\n4 b\nbalanced accuracy: 100.0%\n"
+    *predictions, accuracy = capsys.readouterr().out.splitlines()
+    assert predictions == ["2 a", "4 b"] and "100.0%" in accuracy

@@ -68,14 +68,24 @@ def articles(site):
     return [page.select_one("article.bd-article") for page in pages]
 
 
+@pytest.fixture(scope="module")
+def front_page(site):
+    return BeautifulSoup((site / "chapters/index.html").read_bytes(), "html.parser").article
+
+
+def opening_words(paragraph):
+    """The text of a paragraph up to its first formula, and short enough to fit on one line."""
+    return paragraph.get_text().partition("\\(")[0][:40]
+
+
 def everywhere(articles, selector):
     found = [element for article in articles for element in article.select(selector)]
     assert found
     return found
 
 
-def test_the_title_page_is_a4_and_every_later_page_has_its_number(book):
-    assert book.metadata.title == "Support vector machines"
+def test_the_title_page_is_a4_and_every_later_page_has_its_number(book, front_page):
+    assert book.metadata.title == front_page.h1.get_text().removesuffix("#")
     assert book.page_with(book.metadata.title) == 1
     assert list(book.pages[0].mediabox) == pytest.approx([0, 0, 595, 842], abs=1)
     assert all(text.startswith(str(n)) for n, text in enumerate(book.texts[1:], 2))
@@ -127,7 +137,7 @@ def test_maths_is_typeset_and_chinese_shows(book):
 
 def test_each_lab_and_figure_is_on_the_page_of_its_caption(book, articles):
     for label in everywhere(articles, "[data-lab] figcaption strong, figcaption .caption-number"):
-        caption = re.split(r"\\\(", label.parent.get_text())[0][:40]
+        caption = opening_words(label.parent)
         pages = [p for p, t in zip(book.pages, book.texts, strict=True) if squeeze(caption) in t]
         assert any("/XObject" in page["/Resources"] for page in pages), caption
 
@@ -136,15 +146,21 @@ def test_code_is_whole_and_folded_text_is_open(book, articles):
     for listing in everywhere(articles, "pre:not(details pre)"):
         longest = max(listing.get_text().splitlines(), key=len)
         assert squeeze(longest) in book.text
-    assert book.text.count("Whathappens") >= len(everywhere(articles, ".tip .dropdown"))
+    for box in everywhere(articles, ".tip .dropdown"):
+        title, first = box("p", limit=2)
+        start = re.escape(squeeze(title.get_text()))
+        # A list's number, or the footer of a page, may come between the two.
+        assert re.search(f"{start}.{{0,80}}{re.escape(squeeze(opening_words(first)))}", book.text)
     for folded in everywhere(articles, "details.hide pre"):
         assert squeeze(folded.get_text()) not in book.text
-    assert not re.search("Showthecode|Downloadthispage", book.text)
+    for screen_only in everywhere(articles, "details.hide > summary p, .svm-notebook-link"):
+        assert squeeze(screen_only.get_text()) not in book.text
 
 
-def test_nothing_is_so_wide_that_the_browser_shrinks_the_pages(book):
+def test_nothing_is_so_wide_that_the_browser_shrinks_the_pages(book, front_page):
+    introduction = opening_words(front_page.select_one("p:not([class])"))
     sizes = set()
-    book.pages[book.page_with("separates two classes") - 1].extract_text(
+    book.pages[book.page_with(introduction) - 1].extract_text(
         visitor_text=lambda text, cm, tm, font, size: sizes.add(round(size * cm[0], 1))
     )
     assert 11 in sizes
