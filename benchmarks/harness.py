@@ -59,9 +59,8 @@ def jupyterlab(folder: Path) -> Iterator[str]:
                 process.terminate()
 
 
-def run_notebook(page: Page, address: str) -> None:
-    """Open a notebook and run all its cells."""
-    page.goto(address)
+def run_all_cells(page: Page) -> None:
+    """Wait for the kernel of the notebook that is open, and then run all its cells."""
     page.wait_for_function(
         """() => {
             const context = window.jupyterapp?.shell.currentWidget?.sessionContext;

@@ -19,7 +19,7 @@ from svmcourse.notebooks.export import KERNEL
 from svmlib.labs import LABS
 from svmlib.labs.controls import Slider
 
-from .harness import jupyterlab, launch, run_notebook, static_host
+from .harness import jupyterlab, launch, run_all_cells, static_host
 
 SLIDERS = {c.name: c for c in LABS["kernels"].controls if isinstance(c, Slider)}
 Move = tuple[str, float]  # A move is a slider's name and its new value.
@@ -141,7 +141,8 @@ def time_in_jupyterlab(browser: Browser, code: str) -> list[float]:
         with jupyterlab(Path(folder)) as address, browser.new_context() as context:
             page = context.new_page()
             page.set_viewport_size({"width": 1300, "height": 1500})
-            run_notebook(page, address.format("bench.ipynb"))
+            page.goto(address.format("bench.ipynb"))
+            run_all_cells(page)
             page.wait_for_selector("[data-frame], .widget-interact img")
             return time_moves(page, PLAN)
 

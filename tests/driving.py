@@ -2,10 +2,20 @@
 
 from playwright.sync_api import expect
 
+from svmcourse.project import BUILD
+from svmcourse.toolchain import toolchain
+
+OUR_MARKUP = "[data-lab], .svm-cell-bar, .svm-editor, .svm-result, .svm-notebook-link"
+
 
 def open_lab(page, address, name=None):
     """Go to a page, and return its first lab, or the named one, once that is live."""
     page.goto(address)
+    return live_lab(page, name)
+
+
+def live_lab(page, name=None):
+    """Scroll to the page's first lab, or the named one, and return it once it is live."""
     lab = page.locator(f"[data-lab={name}]" if name else "[data-lab]").first
     expect(lab).to_have_attribute("data-state", "live")
     lab.evaluate("lab => lab.scrollIntoView({behavior: 'instant', block: 'center'})")
@@ -18,6 +28,12 @@ def readout(lab, name):
 
 def press(within, label):
     within.get_by_role("button", name=label, exact=True).click()
+
+
+def after_frame(lab, action):
+    frame = lab.get_attribute("data-frame")
+    action()
+    expect(lab).not_to_have_attribute("data-frame", frame)
 
 
 def pixels(lab):
@@ -34,3 +50,41 @@ def drag(page, handle, onto):
     page.mouse.down()
     page.mouse.move(*onto, steps=5)
     page.mouse.up()
+
+
+def answer_form(page, name):
+    return page.locator(f"[data-exercise={name}]")
+
+
+def answer(page, name, verdict, code=None, **typed):
+    """Answer an exercise, and expect a verdict that contains this text."""
+    form = answer_form(page, name)
+    if code is not None:
+        if not form.locator(".cm-content").count():
+            press(form, "Edit")
+        form.locator(".cm-content").fill(code)
+    for part, text in typed.items():
+        if part == "choice":
+            form.locator(f"[value={text}]").check()
+        else:
+            form.locator(f"[name={part}]").fill(text)
+    press(form, "Check")
+    expect(form.locator(".svm-verdict")).to_contain_text(verdict)
+
+
+def accessibility_violations(page):
+    """Return the serious violations that axe-core finds in our markup, in both colour schemes."""
+    page.add_script_tag(path=toolchain(BUILD) / "node_modules/axe-core/axe.min.js")
+    serious = []
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        expect(page.locator("html")).to_have_attribute("data-theme", scheme)
+        # Contrast can be measured only after the colours have finished changing.
+        page.wait_for_function("!document.getAnimations().some(a => a.playState === 'running')")
+        found = page.evaluate("async (ours) => (await axe.run(ours)).violations", OUR_MARKUP)
+        serious += [
+            (scheme, violation["id"], violation["nodes"][0]["html"])
+            for violation in found
+            if violation["impact"] in ("serious", "critical")
+        ]
+    return serious

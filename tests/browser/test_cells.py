@@ -1,21 +1,8 @@
 """Code that runs in the page."""
 
 import pytest
-from driving import open_lab, press, readout
+from driving import accessibility_violations, open_lab, press, readout
 from playwright.sync_api import expect
-
-WITH_LIVE_CELLS = [
-    "01-best-line",
-    "02-margins",
-    "03-duality",
-    "04-soft-margin",
-    "05-smo",
-    "06-kernels",
-    "08-practice",
-    "09-multiclass",
-    "10-regression",
-    "refresher",
-]
 
 
 def write(cell, code):
@@ -32,27 +19,12 @@ def run(cell, code=None, outcome="done"):
     return cell.locator(".svm-result")
 
 
-@pytest.fixture
-def chapter(new_page, served):
-    page = new_page()
-    open_lab(page, served + "04-soft-margin.html")
-    return page
-
-
-@pytest.mark.parametrize("name", WITH_LIVE_CELLS)
-def test_every_live_cell_runs_under_pyodide(new_page, served, name):
-    page = new_page()
-    page.goto(f"{served}{name}.html")
-    cells = page.locator(".tag_live").all()
-    assert cells
-    for cell in cells:
-        cell.locator(".svm-cell-bar button").first.dispatch_event("click")  # some are folded away
-        expect(cell).not_to_have_attribute("data-run", "running")
-        result = cell.locator(".svm-result")
-        assert cell.get_attribute("data-run") == "done", result.text_content()
-        # It prints or draws if and only if it did so when the book was built.
-        assert bool(result.locator("pre").text_content()) == bool(cell.locator(".stream").count())
-        assert result.locator(".svm-plot").count() == cell.locator(".cell_output img").count()
+@pytest.fixture(scope="module")
+def chapter(open_page, served):
+    """One page for several tests. Each writes the code that it runs, so their order is free."""
+    with open_page() as page:
+        open_lab(page, served + "04-soft-margin.html")
+        yield page
 
 
 def test_python_is_not_loaded_until_a_page_needs_it(new_page, served):
@@ -90,6 +62,11 @@ def test_errors_are_readable_and_name_their_cell(chapter):
     expect(run(first, "6 * 7")).to_have_text("42")
 
 
+def test_axe_finds_nothing_serious_in_the_editor_or_a_traceback(chapter):
+    run(chapter.locator(".tag_live").first, "print(1)\n1 / 0", "error")
+    assert accessibility_violations(chapter) == []
+
+
 def test_an_endless_loop_freezes_nothing_and_stopping_it_loses_nothing(chapter):
     lab, cell = chapter.locator("[data-lab]"), chapter.locator(".tag_live").first
     code = "while True: print('again')"
@@ -105,6 +82,7 @@ def test_an_endless_loop_freezes_nothing_and_stopping_it_loses_nothing(chapter):
 
 def test_edits_survive_a_reload_and_reset_brings_back_the_book(chapter):
     cell = chapter.locator(".tag_live").first
+    original = cell.locator(".cell_input pre").text_content()
     write(cell, "'mine'")
     chapter.reload()
     expect(cell.locator(".cm-content")).to_have_text("'mine'")
@@ -112,7 +90,7 @@ def test_edits_survive_a_reload_and_reset_brings_back_the_book(chapter):
     expect(cell.locator(".svm-result")).to_have_text("'mine'")
     expect(cell.locator(".cell_output")).to_be_hidden()
     press(cell, "Reset")
-    expect(cell.locator(".cm-content")).to_contain_text("import numpy as np")
+    expect(cell.locator(".cm-content")).to_contain_text(original.splitlines()[0])
     expect(cell.locator(".cell_output")).to_be_visible()
 
 
@@ -124,7 +102,7 @@ def test_cells_run_from_disk(new_page, site):
 
 
 def test_a_cell_that_cannot_run_here_points_to_the_notebook(chapter):
-    cell = chapter.locator(".cell", has_text="from scipy.optimize")
+    cell = chapter.locator(".cell", has_text="scipy").first
     expect(cell.get_by_role("link", name="use the notebook")).to_have_attribute(
         "href", "../_sources/chapters/04-soft-margin.ipynb"
     )

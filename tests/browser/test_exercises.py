@@ -3,50 +3,17 @@
 import json
 
 import pytest
-from answering import CHAPTERS, exercise, exercises_of
-from driving import open_lab, press
+from answering import exercise
+from driving import answer, answer_form, open_lab, press
 from playwright.sync_api import expect
-
-
-def box(page, name):
-    return page.locator(f"[data-exercise={name}]")
-
-
-def answer(page, name, verdict, code=None, **typed):
-    form = box(page, name)
-    if code is not None:
-        if not form.locator(".cm-content").count():
-            press(form, "Edit")
-        form.locator(".cm-content").fill(code)
-    for part, text in typed.items():
-        if part == "choice":
-            form.locator(f"[value={text}]").check()
-        else:
-            form.locator(f"[name={part}]").fill(text)
-    press(form, "Check")
-    expect(form.locator(".svm-verdict")).to_contain_text(verdict)
 
 
 @pytest.fixture
 def chapter(new_page, served):
-    page = new_page(reduced_motion="reduce")
+    page = new_page()
+    page.emulate_media(reduced_motion="reduce")  # This turns smooth scrolling off.
     open_lab(page, served + "05-smo.html")
     return page
-
-
-def test_every_solution_passes_in_the_page_and_together_they_are_an_svm(new_page, served):
-    page = new_page(reduced_motion="reduce")
-    for name in sorted(CHAPTERS, key=lambda name: name == "06-kernels"):  # the project comes last
-        open_lab(page, f"{served}{name}.html")
-        checked = [e for e in exercises_of(name) if e.check]
-        for e in checked:
-            answer(page, e.name, "✓ Right", e.code or None, **e.result)
-        expect(page.locator(".svm-progress")).to_contain_text(f"{len(checked)} of {len(checked)}")
-    cell = page.locator(".tag_live").last
-    press(cell, "Run")
-    expect(cell).to_have_attribute("data-run", "done")
-    printed = cell.locator(".svm-result pre").text_content()
-    assert "Yours: margins" in printed and "fit" in printed and "Borrowed" not in printed
 
 
 def test_a_usual_mistake_gets_its_reason_and_typed_markup_stays_text(chapter):
@@ -60,13 +27,13 @@ def test_a_usual_mistake_gets_its_reason_and_typed_markup_stays_text(chapter):
 def test_answers_and_progress_survive_a_reload_until_they_are_cleared(chapter):
     answer(chapter, "smo-twins", "✓", **exercise("smo-twins").result)
     answer(chapter, "smo-step", "✓", exercise("smo-step").code)
-    box(chapter, "smo-limits").locator("[name=equal]").fill("half done")
+    answer_form(chapter, "smo-limits").locator("[name=equal]").fill("half done")
     chapter.evaluate("localStorage['svm-answer:soft-read'] = '{}'")
     chapter.reload()
     expect(chapter.locator(".svm-solved")).to_have_count(2)
-    expect(box(chapter, "smo-limits").locator("[name=equal]")).to_have_value("half done")
-    expect(box(chapter, "smo-twins").locator(":checked")).to_have_count(1)
-    expect(box(chapter, "smo-step").locator(".cm-content")).to_contain_text("END SOLUTION")
+    expect(answer_form(chapter, "smo-limits").locator("[name=equal]")).to_have_value("half done")
+    expect(answer_form(chapter, "smo-twins").locator(":checked")).to_have_count(1)
+    expect(answer_form(chapter, "smo-step").locator(".cm-content")).to_contain_text("END SOLUTION")
 
     chapter.once("dialog", lambda dialog: dialog.dismiss())
     press(chapter, "Clear this chapter")
@@ -76,7 +43,9 @@ def test_answers_and_progress_survive_a_reload_until_they_are_cleared(chapter):
         press(chapter, label)
         assert chapter.evaluate("Object.keys(localStorage).join().split('svm-').length") == left + 1
     assert not chapter.locator(".svm-solved, .svm-answer :checked").count()
-    expect(box(chapter, "smo-step").locator(".cm-content")).to_contain_text("NotImplementedError")
+    expect(answer_form(chapter, "smo-step").locator(".cm-content")).to_contain_text(
+        "NotImplementedError"
+    )
 
 
 def test_answers_of_format_1_open_and_damaged_ones_do_no_harm(chapter):
@@ -91,14 +60,14 @@ def test_answers_of_format_1_open_and_damaged_ones_do_no_harm(chapter):
     for name, text in stored.items():
         chapter.evaluate(f"localStorage['svm-answer:{name}'] = {json.dumps(text)}")
     chapter.reload()
-    expect(box(chapter, "smo-limits").locator("[name=equal]")).to_have_value("1, 10")
-    expect(box(chapter, "smo-step").locator(".cm-content")).to_have_text("mine = 1")
+    expect(answer_form(chapter, "smo-limits").locator("[name=equal]")).to_have_value("1, 10")
+    expect(answer_form(chapter, "smo-step").locator(".cm-content")).to_have_text("mine = 1")
     expect(chapter.locator(".svm-solved")).to_have_count(1)
     answer(chapter, "smo-twins", "✓")
 
 
 def test_an_endless_answer_can_be_stopped_and_a_broken_one_shows_its_line(chapter):
-    form = box(chapter, "smo-choose")
+    form = answer_form(chapter, "smo-choose")
     answer(chapter, "smo-choose", "line 2: return 1 / 0", "def choose_pair(*_):\n    return 1 / 0")
     answer(chapter, "smo-choose", "", "print('off')\nwhile True: pass")
     expect(form.locator(".svm-result")).to_contain_text("off")

@@ -1,5 +1,6 @@
-"""The notebooks in a running JupyterLab."""
+"""The notebooks in a running JupyterLab. Each test opens one in a new kernel, in the same page."""
 
+import re
 import shutil
 
 import nbformat
@@ -9,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playing import SELF_CONTAINED
 from playwright.sync_api import expect
 
-from benchmarks.harness import jupyterlab, run_notebook
+from benchmarks.harness import jupyterlab, run_all_cells
 from svmcourse.cli import main
 from svmcourse.notebooks.export import KERNEL
 from svmcourse.notebooks.targets import Target
@@ -23,8 +24,25 @@ mine
 """
 
 
+CLOSE_NOTEBOOKS = """async () => {
+    for (const widget of [...jupyterapp.shell.widgets("main")]) {
+        if (!widget.sessionContext) continue;
+        await widget.sessionContext.shutdown();
+        widget.dispose();
+    }
+}"""
+
+
 @pytest.fixture(scope="module")
-def address(browser, notebooks, tmp_path_factory):
+def question(notebooks):
+    """The first heading of chapter 4 that is a question, and that a link can hold unescaped."""
+    cells = nbformat.read(notebooks / "04-soft-margin.ipynb", 4).cells
+    text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    return re.search(r"(?m)^#{2,} ([A-Za-z ]+\?)$", text)[1]
+
+
+@pytest.fixture(scope="module")
+def folder(notebooks, question, tmp_path_factory):
     folder = shutil.copytree(notebooks, tmp_path_factory.mktemp("lab") / "my notes")
     for name, sources in {
         "own": [OWN_DATA, "print('C is', round(mine.model.C))"],
@@ -32,17 +50,41 @@ def address(browser, notebooks, tmp_path_factory):
     }.items():
         book = new_notebook(cells=[*map(new_code_cell, sources)], metadata={"kernelspec": KERNEL})
         nbformat.write(book, folder / f"{name}.ipynb")
-    link = Target("chapters/04-soft-margin", "How is b found?").address("chapters/link")
+    link = Target("chapters/04-soft-margin", question).address("chapters/link")
     book = new_notebook(cells=[new_markdown_cell(f"[go]({link})")], metadata={"kernelspec": KERNEL})
     nbformat.write(book, folder / "link.ipynb")
-    with jupyterlab(folder) as address:
-        yield address
+    main(["assign", "4.3", "4.5", "--out", str(folder / "week"), "--seed", "1"])
+    return folder
+
+
+@pytest.fixture(scope="module")
+def application(browser, folder):
+    # A text file stays open, since an empty JupyterLab opens its launcher and gives it the focus.
+    (folder / "empty.txt").touch()
+    with jupyterlab(folder) as address, browser.new_context() as context:
+        page = context.new_page()
+        page.goto(address.format("empty.txt"))
+        is_open = "window.jupyterapp?.shell.currentWidget?.title.label === 'empty.txt'"
+        page.wait_for_function(is_open, timeout=90_000)
+        yield page
 
 
 @pytest.fixture
-def page(browser):
-    with browser.new_context(viewport={"width": 1300, "height": 1500}) as context:
-        yield context.new_page()
+def page(application):
+    application.set_viewport_size({"width": 1300, "height": 1500})
+    yield application
+    application.evaluate(CLOSE_NOTEBOOKS)
+
+
+def open_notebook(page, path):
+    page.evaluate(
+        "async (path) => { await jupyterapp.commands.execute('docmanager:open', {path}) }", path
+    )
+
+
+def run_notebook(page, path):
+    open_notebook(page, path)
+    run_all_cells(page)
 
 
 def pull(page, slider, to):
@@ -76,8 +118,8 @@ def show_cell(page, code):
     )
 
 
-def test_real_sliders_refit_one_picture(page, address):
-    run_notebook(page, address.format("kernels.ipynb"))
+def test_real_sliders_refit_one_picture(page):
+    run_notebook(page, "kernels.ipynb")
     X, y = data.moons()
     expect_width(page, train(X, y, 1, Gaussian(0.5)))
     pull(page, slider(page, "C"), 1)
@@ -91,8 +133,8 @@ def test_real_sliders_refit_one_picture(page, address):
     expect(page.locator(".jp-OutputArea :is(.svm-plot canvas, img)")).to_have_count(1)
 
 
-def test_chapter_4_runs_with_its_lab_and_its_own_slider(page, address):
-    run_notebook(page, address.format("04-soft-margin.ipynb"))
+def test_chapter_4_runs_with_its_lab_and_its_own_slider(page):
+    run_notebook(page, "04-soft-margin.ipynb")
     errors = """() => jupyterapp.shell.currentWidget.model.toJSON().cells
         .flatMap(cell => cell.outputs ?? []).filter(o => o.ename || o.name === "stderr")"""
     assert page.evaluate(errors) == []
@@ -113,8 +155,8 @@ def test_chapter_4_runs_with_its_lab_and_its_own_slider(page, address):
     expect(own.locator("img")).to_have_count(1)
 
 
-def test_own_data_goes_in_as_text_and_the_model_comes_back(page, address):
-    run_notebook(page, address.format("own.ipynb"))
+def test_own_data_goes_in_as_text_and_the_model_comes_back(page):
+    run_notebook(page, "own.ipynb")
     expect(page.locator(".svm-legend")).to_contain_text("<i>否")
     pull(page, slider(page, "C"), 0)
     expect(page.locator(".svm-message")).to_contain_text("Every point is inside the margin")
@@ -132,8 +174,8 @@ def test_own_data_goes_in_as_text_and_the_model_comes_back(page, address):
     "name",
     ["best-line", "duality", "smo", "lift", "playground", "multiclass", "regression", "novelty"],
 )
-def test_each_lab_answers_and_resets(page, address, name):
-    run_notebook(page, address.format(f"{name}.ipynb"))
+def test_each_lab_answers_and_resets(page, name):
+    run_notebook(page, f"{name}.ipynb")
     lab = page.locator(f"[data-lab={name}][data-frame]")
     first = pixels(lab)
     is_first = "first => document.querySelector('.svm-plot canvas').toDataURL() === first"
@@ -148,14 +190,14 @@ def test_each_lab_answers_and_resets(page, address, name):
     page.wait_for_function(is_first, arg=first)
 
 
-def test_a_link_reaches_a_heading_that_is_a_question(page, address):
-    page.goto(address.format("link.ipynb"))
+def test_a_link_reaches_a_heading_that_is_a_question(page, question):
+    open_notebook(page, "link.ipynb")
     page.get_by_role("link", name="go", exact=True).click()
-    expect(page.get_by_role("heading", name="How is b found?")).to_be_in_viewport()
+    expect(page.get_by_role("heading", name=question)).to_be_in_viewport()
 
 
-def test_the_tuning_map_fills_in(page, address):
-    run_notebook(page, address.format("tuning.ipynb"))
+def test_the_tuning_map_fills_in(page):
+    run_notebook(page, "tuning.ipynb")
     lab = page.locator("[data-lab=tuning][data-frame]")
     page.get_by_label("data", exact=True).select_option("Rings")
     expect(lab).to_have_attribute("aria-busy", "true")
@@ -163,8 +205,8 @@ def test_the_tuning_map_fills_in(page, address):
     assert int(lab.get_attribute("data-frame")) > 10
 
 
-def test_the_playground_opens_a_file_as_large_as_its_limit(page, address):
-    run_notebook(page, address.format("playground.ipynb"))
+def test_the_playground_opens_a_file_as_large_as_its_limit(page):
+    run_notebook(page, "playground.ipynb")
     rows = "".join(f"{i % 997 / 7:.9f},{i % 89 / 3:.9f},{'甜酸'[i % 2]}\n" for i in range(225_000))
     file = {"name": "big.csv", "mimeType": "text/csv", "buffer": f"长,宽,类别\n{rows}".encode()}
     assert 6.7e6 < len(file["buffer"]) < 7e6
@@ -174,8 +216,8 @@ def test_the_playground_opens_a_file_as_large_as_its_limit(page, address):
     expect(slider(page, "noise")).to_be_hidden()
 
 
-def test_chapter_7_scrubs_through_the_readers_own_runs(page, address):
-    run_notebook(page, address.format("07-tensorflow.ipynb"))
+def test_chapter_7_scrubs_through_the_readers_own_runs(page):
+    run_notebook(page, "07-tensorflow.ipynb")
     show_cell(page, 'lab("descent"')
     lab = page.locator("[data-lab=descent][data-frame]")
     before = lab.locator(".svm-readouts").text_content()
@@ -183,12 +225,9 @@ def test_chapter_7_scrubs_through_the_readers_own_runs(page, address):
     expect(lab.locator(".svm-readouts")).not_to_have_text(before)
 
 
-def test_homework_runs_and_offers_no_button_that_would_pass_a_blank(browser, notebooks, tmp_path):
-    main(["assign", "4.3", "4.5", "--out", str(tmp_path), "--seed", "1"])
-    with jupyterlab(tmp_path / "student") as address, browser.new_context() as context:
-        page = context.new_page()
-        page.set_viewport_size({"width": 1200, "height": 3000})
-        run_notebook(page, address.format("homework-04-soft-margin.ipynb"))
-        expect(page.get_by_text("Not answered yet.")).to_have_count(2)
-        expect(page.locator("[data-lab=soft-margin]")).to_have_attribute("data-state", "live")
-        assert not page.get_by_text("Validate").count()
+def test_homework_runs_and_offers_no_button_that_would_pass_a_blank(page):
+    page.set_viewport_size({"width": 1200, "height": 3000})
+    run_notebook(page, "week/student/homework-04-soft-margin.ipynb")
+    expect(page.get_by_text("Not answered yet.")).to_have_count(2)
+    expect(page.locator("[data-lab=soft-margin]")).to_have_attribute("data-state", "live")
+    assert not page.get_by_text("Validate").count()

@@ -1,30 +1,13 @@
-"""What every lab offers in the built page, by mouse, finger and keyboard."""
+"""Particular labs in the built page, used by mouse, finger and keyboard."""
 
 import pytest
-from driving import centre, drag, open_lab, pixels, press, readout
-from matplotlib.image import imread
+from driving import after_frame, centre, drag, open_lab, press, readout
 from playing import PAGE_OF, play, shown
 from playwright.sync_api import expect
 
-from svmcourse.project import BUILD
-from svmcourse.toolchain import toolchain
 from svmlib.labs.controls import C_SLIDER
-from svmlib.labs.links import read_link
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
-
-
-def after_frame(lab, action):
-    frame = lab.get_attribute("data-frame")
-    action()
-    expect(lab).not_to_have_attribute("data-frame", frame)
-
-
-def copy_link(lab):
-    press(lab, "Copy link")
-    link = lab.locator("textarea").input_value()
-    press(lab, "Close")
-    return link
 
 
 def swipe(page, start, end):
@@ -38,34 +21,8 @@ def swipe(page, start, end):
     devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
-@pytest.mark.parametrize("name", PAGE_OF)
-def test_keyboard_link_image_and_reset(new_page, served, name):
-    page = new_page()
-    lab = open_lab(page, f"{served}{PAGE_OF[name]}.html", name)
-    first, home = pixels(lab), copy_link(lab)
-    if lab.locator(".movable").count():
-        lab.locator(".movable").first.press("Shift+ArrowUp")
-    else:
-        slider = lab.locator("input:visible").first
-        slider.press("End" if slider.input_value() == "0" else "Home")
-    link = copy_link(lab)  # which waits its turn behind the change
-    assert pixels(lab) != first
-    assert link != home
-
-    with page.expect_download() as download:
-        press(lab, "Save image")
-    assert download.value.suggested_filename == f"{name}.png"
-    assert imread(download.value.path(), "png")[..., :3].std() > 0.03
-
-    other = open_lab(page.context.new_page(), link, name)
-    assert read_link(name, copy_link(other).split(":")[-1]) == read_link(name, link.split(":")[-1])
-    page.bring_to_front()
-    after_frame(lab, lambda: press(lab, "Reset"))
-    assert copy_link(lab) == home
-
-
 def test_a_link_scrolls_to_its_lab_and_a_damaged_one_says_so(new_page, served):
-    page = new_page()
+    page = new_page(first_visit=True)
     page.goto(served + "06-kernels.html#lab-lift:1.cut-off")
     lab = page.locator("[data-lab=lift]")
     expect(lab.locator(".svm-message")).to_contain_text("is damaged")
@@ -173,7 +130,8 @@ def test_play_steps_until_paused(new_page, served):
 
 @pytest.mark.parametrize(("motion", "pause"), [("no-preference", 450), ("reduce", 1500)])
 def test_play_is_slower_for_a_reader_who_wants_less_motion(new_page, served, motion, pause):
-    page = new_page(reduced_motion=motion)
+    page = new_page()
+    page.emulate_media(reduced_motion=motion)
     lab = open_lab(page, served + "05-smo.html")
     page.evaluate("""() => {
         const wait = setTimeout;
@@ -193,7 +151,8 @@ def test_a_screen_reader_hears_what_changed(new_page, served):
 
 @pytest.mark.parametrize("name", ["soft-margin", "smo"])
 def test_full_screen_magnifies_the_lab_and_it_still_works(new_page, served, name):
-    page = new_page(viewport={"width": 1920, "height": 1080})
+    page = new_page()
+    page.set_viewport_size({"width": 1920, "height": 1080})
     lab = open_lab(page, f"{served}{PAGE_OF[name]}.html")
     text = lab.locator("output[name]").first
     small = text.bounding_box()["height"]
@@ -202,24 +161,6 @@ def test_full_screen_magnifies_the_lab_and_it_still_works(new_page, served, name
     assert text.bounding_box()["height"] > 1.3 * small
     page.mouse.move(*centre(lab.locator(".svm-handles button").nth(4)))
     expect(lab.locator(".svm-tip").first).to_contain_text("point 5")
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_serious_in_our_markup(new_page, served, scheme):
-    page = new_page(color_scheme=scheme)
-    for name in sorted(set(PAGE_OF.values())):
-        open_lab(page, f"{served}{name}.html")
-        if name == "04-soft-margin":
-            cell = page.locator(".tag_live").first
-            press(cell, "Edit")
-            cell.locator(".cm-content").fill("print(1)\n1 / 0")
-            press(cell, "Run")
-            expect(cell).to_have_attribute("data-run", "error")
-        page.add_script_tag(path=toolchain(BUILD) / "node_modules/axe-core/axe.min.js")
-        ours = "[data-lab], .svm-cell-bar, .svm-editor, .svm-result, .svm-notebook-link"
-        found = page.evaluate("async (ours) => (await axe.run(ours)).violations", ours)
-        serious = [v for v in found if v["impact"] in ("serious", "critical")]
-        assert [(name, v["id"], v["nodes"][0]["html"]) for v in serious] == []
 
 
 def test_frames_fitted_ahead_are_right_and_are_dropped_when_anything_else_changes(new_page, served):

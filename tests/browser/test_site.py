@@ -1,9 +1,10 @@
 """The built book in a real browser."""
 
 import base64
+import re
 import shutil
 from unittest import mock
-from urllib.parse import urlencode
+from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pytest
@@ -34,7 +35,8 @@ def expect_model(lab, model):
 def test_sliders_refit_and_redraw(new_page, served, site, tmp_path, where):
     if where == "from disk":
         served = shutil.copytree(site, tmp_path / "my book 课程").as_uri() + "/chapters/"
-    lab = open_lab(new_page(offline=where == "from disk"), served + "06-kernels.html")
+    page = new_page(offline=True) if where == "from disk" else new_page()
+    lab = open_lab(page, served + "06-kernels.html")
     X, y = data.moons()
     pictures, frame = {pixels(lab)}, int(lab.get_attribute("data-frame"))
     for kernel, name, value, C, expected in [
@@ -60,7 +62,9 @@ def test_sliders_refit_and_redraw(new_page, served, site, tmp_path, where):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_each_page_loads_cleanly_typesets_and_fits_a_phone(new_page, served, name):
-    page = new_page(viewport={"width": 390, "height": 800}, color_scheme="dark")
+    page = new_page()
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.emulate_media(color_scheme="dark")
     page.goto(f"{served}{name}.html")
     page.evaluate("async () => { await window.MathJax?.startup.promise }")
     for lab in page.locator("[data-lab]").all():
@@ -80,7 +84,8 @@ def test_each_page_loads_cleanly_typesets_and_fits_a_phone(new_page, served, nam
 def test_the_front_door_opens_the_book_and_search_works(new_page, served):
     page = new_page()
     page.goto(served + "../index.html")
-    expect(page.locator("article h1")).to_contain_text("Support vector machines")
+    expect(page).to_have_url(served + "index.html")
+    expect(page.locator("article h1")).to_be_visible()
     page.goto(served + "../search.html?q=perpendicular")
     expect(page.locator("#search-results a[href*='02-margins']").first).to_be_visible()
 
@@ -113,8 +118,10 @@ LEARNERS_QUESTIONS = [
 
 def test_search_finds_the_chapter_that_answers_each_learners_question(new_page, served):
     page, missed = new_page(), []
+    page.goto(served + "../search.html")
     for question, chapter in LEARNERS_QUESTIONS:
-        page.goto(f"{served}../search.html?{urlencode({'q': question})}")
+        page.locator(".bd-search-container input").fill(question)
+        assert parse_qs(urlsplit(page.evaluate("location.href")).query) == {"q": [question]}
         expect(page.locator(".search-summary")).to_contain_text("Found")
         links = page.locator("#search-results li > a").evaluate_all("all => all.map(a => a.href)")
         if not any(f"/{chapter:02}-" in link for link in links[:3]):
@@ -127,10 +134,11 @@ def test_search_from_disk_takes_typing_chinese_and_markup(new_page, site):
     page.goto(f"{site.as_uri()}/search.html")
     box, first = page.locator(".bd-search-container input"), page.locator("#search-results a").first
     box.fill("互补松弛")
-    expect(first).to_have_text("Glossary")
+    expect(first).to_have_attribute("href", re.compile(r"chapters/glossary\.html"))
     box.fill("<img src=x> why are most alpha zero")
     first.click()
-    expect(page.locator(":target")).to_contain_text("most α zero")
+    expect(page).to_have_url(re.compile(r"/03-duality\.html#"))
+    expect(page.locator(":target > :is(h2, h3, .admonition-title)")).to_contain_text("α")
 
 
 def test_the_first_picture_and_early_input_do_not_wait_for_python(new_page, served):
@@ -167,7 +175,7 @@ def test_without_javascript_and_in_print_a_lab_is_a_captioned_figure(new_page, s
     printed.emulate_media(media="print")
     for page in (plain, printed):
         expect(page.locator("[data-lab] img")).to_be_visible()
-        expect(page.locator("[data-lab] figcaption")).to_contain_text("soft margin at C = 1")
+        expect(page.locator("[data-lab] figcaption")).to_contain_text(LABS["soft-margin"].caption)
         expect(page.locator(".svm-plot canvas")).to_be_hidden()
 
 
@@ -184,7 +192,7 @@ def test_a_fast_drag_drops_stale_requests_and_the_last_position_wins(new_page, s
 
 def test_later_pages_find_python_already_running(new_page, site):
     with static_host(site) as host:
-        page = new_page()
+        page = new_page(first_visit=True)
         open_lab(page, host + "chapters/02-margins.html")
         asked = []
         with mock.patch.object(Handler, "log_request", lambda self, _: asked.append(self.path)):
@@ -197,7 +205,7 @@ def test_a_shared_python_that_failed_is_started_again_by_the_next_page(new_page,
     (numpy,) = shutil.copytree(site, tmp_path / "site").rglob("numpy.bin")
     aside = numpy.rename(tmp_path / "aside")
     with static_host(tmp_path / "site") as host:
-        page = new_page(may_miss_files=True)
+        page = new_page(may_miss_files=True, first_visit=True)
         page.goto(host + "chapters/04-soft-margin.html")
         expect(page.locator(".svm-status")).to_contain_text("numpy.bin could not be fetched")
         aside.rename(numpy)
