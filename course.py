@@ -7,11 +7,13 @@
     python course.py grade IN --assignment DIR           mark it
     python course.py pdf         print the book
     python course.py test        lint, types, a strict build and every test
+    python course.py test --quick        lint, types and the tests that need no book or browser
 
-Add --help after a command for its options. Everything is installed in .venv, beside this file.
+Add --help after a command for its options. Any other option of test is passed to pytest.
+Everything is installed in .venv, beside this file.
 """
 
-# This file keeps to the standard library and to old syntax, so that any Python 3 can run it far
+# This file uses only the standard library and old syntax, so that any Python 3 can run it far
 # enough to say what is missing.
 
 import hashlib
@@ -26,19 +28,23 @@ from svmcourse.prerequisites import NO_NETWORK, NO_NODE
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
-OLDEST, NEWEST = (3, 11), (3, 14)  # TensorFlow has no wheels for anything newer
+OLDEST, NEWEST = (3, 11), (3, 14)  # TensorFlow has no wheels for a newer Python.
 
-CHECKS = (
-    ("ruff", "check", "."),
-    ("ruff", "format", "--check", "."),
-    ("mypy",),
-    ("svmcourse", "build", "--strict", "--all-solutions"),
-    ("pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"),
+STATIC_CHECKS = (("ruff", "check", "."), ("ruff", "format", "--check", "."), ("mypy",))
+STRICT_BUILD = ("svmcourse", "build", "--strict", "--all-solutions")
+# Each file runs in one process, so that its tests can share fixtures. tests/conftest.py decides
+# the order of the files, and defines --quick.
+PYTEST = (
+    "pytest",
+    "--numprocesses=auto",
+    "--maxprocesses=4",
+    "--dist=loadfile",
+    "--no-loadscope-reorder",
 )
 
 
 def call(*command: str, cwd: "Path | None" = ROOT) -> int:
-    """Run a command to its end. It gets any Ctrl-C too, and decides what that means."""
+    """Run a command to its end. It also receives any Ctrl-C, and decides whether to stop."""
     process = subprocess.Popen(command, cwd=cwd)
     interrupted = False
     while True:
@@ -62,7 +68,7 @@ def check_python() -> None:
 
 
 def make_environment() -> None:
-    made = VENV / "made"  # written last, so that a half-made environment is made again
+    made = VENV / "made"  # This is written last, so an incomplete environment is made again.
     if made.exists() and Path(PYTHON).exists():
         return
     print("[1/2] Making a private Python environment in .venv", flush=True)
@@ -89,24 +95,40 @@ def install() -> None:
     stamp.write_text(wanted, encoding="ascii")
 
 
+def configure_test_environment() -> None:
+    """Set the environment variables that let the tests' many Python processes run quickly."""
+    # pip installs no bytecode here, so without a cache each process would compile NumPy again.
+    # Where Python may not write bytecode beside the sources, keep it in _build instead.
+    if os.environ.pop("PYTHONDONTWRITEBYTECODE", ""):
+        os.environ.setdefault("PYTHONPYCACHEPREFIX", str(ROOT / "_build" / "pycache"))
+    # Idle BLAS and OpenMP threads should sleep, and leave the cores to the other processes. Their
+    # number stays the same, because svmlib uses it to decide whether to run its threaded code.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # They wait for only 2**4 clock cycles.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+
+
 def test(pytest_options: "list[str]") -> int:
-    for check in CHECKS:
+    """Run each check in turn, and stop at the first that fails."""
+    configure_test_environment()
+    build = [] if "--quick" in pytest_options else [STRICT_BUILD]
+    for check in [*STATIC_CHECKS, *build, (*PYTEST, *pytest_options)]:
         print("\n==>", *check, flush=True)
-        status = call(PYTHON, "-m", *check, *(pytest_options if check[0] == "pytest" else []))
+        status = call(PYTHON, "-m", *check)
         if status:
             return status
     return 0
 
 
 def main(arguments: "list[str]") -> int:
-    if arguments[:1] in (["-h"], ["--help"]):
+    if arguments[:1] in (["-h"], ["--help"]) or arguments in (["test", "-h"], ["test", "--help"]):
         print(__doc__)
         return 0
     if not arguments or arguments[0].startswith("-"):
         arguments = ["read", *arguments]
     check_python()
-    # Say so now, not after minutes of installing. A book that is already built needs no npm.
-    needs_site = arguments[0] not in ("notebooks", "assign", "grade")
+    # Report a missing npm before the install, which takes minutes. A built book does not need npm.
+    is_quick_test = arguments[0] == "test" and "--quick" in arguments
+    needs_site = arguments[0] not in ("notebooks", "assign", "grade") and not is_quick_test
     if needs_site and not (shutil.which("npm") or (ROOT / "_build/html").exists()):
         sys.exit(NO_NODE)
     install()

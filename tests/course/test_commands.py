@@ -1,6 +1,8 @@
 """course.py and svm-course: what they skip, what they keep, and what they say when they cannot."""
 
+import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -28,6 +30,7 @@ def checkout(tmp_path, monkeypatch):
 
     def call(*command, cwd=None):
         ran.append(command[2])
+        print(*command[2:])
         python.parent.mkdir(exist_ok=True)
         python.touch()
         return int(command[2] in failing)
@@ -40,6 +43,7 @@ def checkout(tmp_path, monkeypatch):
     }.items():
         monkeypatch.setattr(course, name, value)
     monkeypatch.setattr(course.shutil, "which", lambda name: name)
+    monkeypatch.setattr(os, "environ", {})
     return root, ran, failing
 
 
@@ -67,6 +71,51 @@ def test_a_failed_check_fails_the_test_command(checkout):
     failing.add("mypy")
     assert course.main(["test"]) == 1
     assert ran[-1] == "mypy"
+
+
+def test_the_quick_test_needs_no_npm_and_no_build_and_passes_options_on(
+    checkout, monkeypatch, capsys
+):
+    _, ran, _ = checkout
+    assert course.main(["test"]) == 0
+    assert ran[2:] == ["ruff", "ruff", "mypy", "svmcourse", "pytest"]
+    ran.clear()
+    monkeypatch.setattr(course.shutil, "which", lambda name: None)
+    assert course.main(["test", "-x", "--quick", "-k", "smo"]) == 0
+    assert ran == ["ruff", "ruff", "mypy", "pytest"]
+    assert capsys.readouterr().out.endswith(" -x --quick -k smo\n")
+    with pytest.raises(SystemExit, match=r"Node\.js"):
+        course.main(["test"])
+
+
+def test_help_for_the_test_command_runs_nothing(checkout, capsys):
+    assert course.main(["test", "--help"]) == 0
+    assert "--quick" in capsys.readouterr().out and checkout[1] == []
+
+
+def test_the_tests_cache_bytecode_but_not_where_that_is_forbidden(checkout):
+    course.main(["test"])
+    assert "PYTHONPYCACHEPREFIX" not in os.environ
+    os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
+    course.main(["test"])
+    assert "PYTHONDONTWRITEBYTECODE" not in os.environ
+    assert os.environ["PYTHONPYCACHEPREFIX"] == str(checkout[0] / "_build" / "pycache")
+
+
+def test_pytest_selects_the_quick_tests_by_folder_and_fixture_and_runs_slow_ones_first(tmp_path):
+    shutil.copy(ROOT / "tests/conftest.py", tmp_path)
+    fixtures = {"apart": "tmp_path", "book": "", "browser": "", "homework": "notebooks"}
+    for folder, fixture in fixtures.items():
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / f"test_{folder}.py").write_text(f"def test({fixture}): pass", "ascii")
+
+    def selected(*options):
+        command = [sys.executable, "-m", "pytest", "--collect-only", "-q", *options]
+        output = subprocess.check_output(command, cwd=tmp_path, text=True)
+        return re.findall(r"(?m)^(\w+)/test_", output)
+
+    assert selected() == ["browser", "book", "homework", "apart"]
+    assert selected("--quick") == ["apart"]
 
 
 def test_without_npm_the_book_is_refused_at_once_and_notebooks_work(checkout, monkeypatch):
