@@ -10,6 +10,11 @@ from .project import BUILD, LESSONS, LIBRARY, PACKAGE, ROOT, CourseError, digest
 from .toolchain import toolchain
 
 INPUTS = ("_config.yml", "_toc.yml", "requirements.txt")
+# Sphinx makes millions of objects. At its default threshold, the garbage collector would spend
+# more than a third of a rebuild examining them.
+JUPYTER_BOOK = (
+    "import gc; gc.set_threshold(100_000); from jupyter_book.cli.main import main; main()"
+)
 
 
 def fingerprint() -> str:
@@ -29,7 +34,7 @@ def jupyter_book(options: list[str], outputs: list[Path], version: str) -> None:
         (folder / ".built-from").unlink(missing_ok=True)
     print("Building. A chapter runs only if it, svmlib or a lab has changed.", flush=True)
     # Without -P, a file such as random.py in the reader's folder would be imported by mistake.
-    command = [sys.executable, "-Pc", "from jupyter_book.cli.main import main; main()", "build"]
+    command = [sys.executable, "-Pc", JUPYTER_BOOK, "build"]
     environment = os.environ | {"PYTHONUTF8": "1"}  # On Windows, printing α to a pipe needs this.
     paths = [str(ROOT), "--path-output", str(BUILD.parent)]
     if subprocess.run([*command, *paths, *options], env=environment, check=False).returncode:
