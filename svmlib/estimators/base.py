@@ -74,7 +74,8 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         """Return y with shape (n,)."""
         if y is None:
             validate_data(self, y=None, reset=False)  # refuses, in scikit-learn's words
-        y = column_or_1d(y, warn=True)
+        if not (type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind in "biuf"):
+            y = column_or_1d(y, warn=True)
         if len(y) != n:
             raise ValueError(f"X and y have inconsistent numbers of samples: {n} and {len(y)}.")
         return y
@@ -128,11 +129,11 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         self.certificate_ = certificates if len(outcomes) > 1 else certificates[0]
         self.intercept_ = np.array([o.fit.b for o in outcomes])
 
-    def _keep_one(self, X: Any, rows: Array, outcome: Outcome) -> None:
+    def _keep_one(self, X: Any, outcome: Outcome) -> None:
         """Store a model that has no classes."""
         used = np.flatnonzero(outcome.fit.beta)
         self.n_support_, self.n_iter_ = np.array([len(used)], np.int32), int(outcome.steps)
-        self._keep(X, rows[used], outcome.fit.beta[None, used], [outcome])
+        self._keep(X, outcome.rows[used], outcome.fit.beta[None, used], [outcome])
 
     def _scores(self, X: Any) -> Iterator[Array]:
         """Yield f for a block of rows at a time, with a column for each intercept."""

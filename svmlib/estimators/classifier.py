@@ -110,7 +110,8 @@ class SVC(ClassifierMixin, BaseSVM):  # type: ignore[misc]
 
     def _number_classes(self, y: Array, weights: Array) -> Array:
         """Find the classes that have any weight. Return each row's class, or −1 if it has none."""
-        assert_all_finite(y, input_name="y")
+        if y.dtype.kind not in "biuU":
+            assert_all_finite(y, input_name="y")
         try:
             classes, labels = np.unique(y, return_inverse=True)
         except TypeError:
@@ -151,8 +152,8 @@ class SVC(ClassifierMixin, BaseSVM):  # type: ignore[misc]
 def packed(labels: Array, k: int, outcomes: list[Outcome]) -> tuple[Array, Array]:
     """Return the support rows, class by class, and their β against each of the k − 1 others."""
     beta = np.zeros((k - 1, len(labels)))
-    for (i, j), (rows, y), outcome in zip(pairs(k), contests(labels, k), outcomes, strict=True):
-        beta[np.where(y > 0, j - 1, i), rows] = outcome.fit.beta
+    for (i, j), outcome in zip(pairs(k), outcomes, strict=True):
+        beta[np.where(labels[outcome.rows] == i, j - 1, i), outcome.rows] = outcome.fit.beta
     support = np.flatnonzero(beta.any(axis=0))
     support = support[np.argsort(labels[support], kind="stable")]
     return support, beta.take(support, axis=1)

@@ -1,4 +1,4 @@
-"""Check X once, at the door, and put it in the form that its kernel needs."""
+"""Check X once, and put it in the form that its kernel needs."""
 
 from typing import Any
 
@@ -23,17 +23,19 @@ def is_table(X: Any) -> bool:
     )
 
 
-def is_ready(estimator: Any, X: Any) -> bool:
-    """Whether scikit-learn's checks would pass X as it is. They take half of a small prediction."""
-    plain = type(X) is np.ndarray and X.dtype == float and X.flags.c_contiguous and X.size > 0
-    fits = plain and X.shape[1:] == (estimator.n_features_in_,)
-    return fits and not hasattr(estimator, "feature_names_in_") and bool(np.isfinite(X).all())
+def is_clean(X: Any) -> bool:
+    """Whether scikit-learn's checks would pass X as it is. They take much of a small job's time."""
+    plain = type(X) is np.ndarray and X.dtype == float and X.flags.c_contiguous
+    return plain and X.ndim == 2 and X.size > 0 and bool(np.isfinite(X).all())
 
 
 def as_table(estimator: Any, X: Any, reset: bool) -> Any:
     """Return X as a C-ordered array or a CSR matrix, and note or check its columns."""
-    if not reset and is_ready(estimator, X):
-        return X
+    if is_clean(X) and not hasattr(estimator, "feature_names_in_"):
+        if reset:
+            estimator.n_features_in_ = X.shape[1]
+        if X.shape[1] == estimator.n_features_in_:
+            return X
     if sparse.issparse(X) and estimator.kernel == "precomputed":
         raise TypeError("Sparse precomputed kernels are not supported.")
     if isinstance(X, list) and len({len(x) for x in X if isinstance(x, list | tuple)}) > 1:

@@ -52,7 +52,7 @@ class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
         weights = row_weights(sample_weight, X.shape[0])
         rows = np.flatnonzero(weights)
         (outcome,) = self._solve(X, weights, [(rows, novelty(weights[rows], float(self.nu)))])
-        self._keep_one(X, rows, outcome)
+        self._keep_one(X, outcome)
         # Free support vectors lie exactly on the boundary, where rounding would choose their side.
         self.intercept_ += ALLOWANCE * abs(outcome.fit.b)
         self.offset_ = -self.intercept_

@@ -54,7 +54,7 @@ class SVR(RegressorMixin, BaseSVM):  # type: ignore[misc]
         rows = np.flatnonzero(weights)
         problem = regression(targets[rows], float(self.C) * weights[rows], float(self.epsilon))
         (outcome,) = self._solve(X, weights, [(rows, problem)])
-        self._keep_one(X, rows, outcome)
+        self._keep_one(X, outcome)
         return self
 
     def predict(self, X: Any) -> Array:

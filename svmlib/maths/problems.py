@@ -22,7 +22,7 @@ class Problem(NamedTuple):
     @property
     def is_one_class(self) -> bool:
         """Whether Σαᵢyᵢ is positive. In the other two problems it is 0."""
-        return bool(self.start.any())
+        return bool(np.count_nonzero(self.start))
 
     @property
     def is_regression(self) -> bool:

@@ -33,7 +33,7 @@ class StoppingRule:
         self.rounding = rounding_error(self.dual, alpha)
         least, greatest = self.dual.bias_limits(alpha, E)
         violation, rounding_of_b = least - greatest, 200 * EPSILON * abs(least)
-        if violation <= max(self.tol, 4 * self.rounding, rounding_of_b):
+        if violation <= max(self.tol, 16 * self.rounding, rounding_of_b):
             return True
         return self.has_stalled(alpha, E, violation)
 

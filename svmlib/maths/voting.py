@@ -25,8 +25,9 @@ def pairs(k: int) -> list[tuple[int, int]]:
 
 def contests(labels: Array, k: int) -> Iterator[tuple[Array, Array]]:
     """Yield each pair's training set: its rows, and their y, which is +1 for its first class."""
+    members = [np.flatnonzero(labels == c) for c in range(k)]
     for first, second in pairs(k):
-        rows = np.flatnonzero((labels == first) | (labels == second))
+        rows = np.sort(np.concatenate([members[first], members[second]]), kind="stable")
         yield rows, np.where(labels[rows] == first, 1.0, -1.0)
 
 

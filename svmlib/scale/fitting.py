@@ -26,6 +26,9 @@ SMALL = 1000  # a fit with no more rows than this does not wait for numba, and m
 
 
 class Outcome(NamedTuple):
+    """A fit on some rows of X, the steps that it took, and whether it came within tol."""
+
+    rows: Array
     fit: Fit
     steps: int
     converged: bool
@@ -77,7 +80,7 @@ def fit(
         solver.violation <= tol and (proof.gap <= tol or not proof.convex)
     )
     # If each pair of classes kept its copy of the points, many classes would fill the memory.
-    return Outcome(replace(found, X=np.empty((len(rows), 0))), solver.steps.taken, converged)
+    return Outcome(rows, replace(found, X=np.empty((len(rows), 0))), solver.steps.taken, converged)
 
 
 def require_memory(X: Points, settings: Settings) -> None:

@@ -1,16 +1,25 @@
 """A kernel matrix that is never held whole: its blocks are computed when they are asked for."""
 
+import itertools
+import math
 from abc import ABC, abstractmethod
 from typing import Any
 
 import numpy as np
 
 from ..maths.arrays import EPSILON, Array
-from ..maths.kernels import Gaussian, Linear, blocks, require_shape
-from .kernels import OfProducts
+from ..maths.elementwise import ALL
+from ..maths.kernels import LARGEST, Gaussian, Linear, blocks, overflow, require_shape
+from .kernels import OfProducts, is_always_valid
 from .points import DENSE_SHARE, Points, centre_of, dense, is_sparse, shifted, squared_norms
+from .threads import Map
 
 Rows = Array | slice
+
+
+def even_blocks(n: int, size: int) -> list[slice]:
+    """Cut n rows into equal runs, none longer than this size."""
+    return blocks(n, math.ceil(n / math.ceil(n / size)))
 
 
 class Gram(ABC):
@@ -30,6 +39,21 @@ class Gram(ABC):
         """Return each K(xᵢ, xᵢ). Z must be X."""
         return np.concatenate([self.block(b, b).diagonal() for b in blocks(self.shape[0], 100)])
 
+    def square(self, points: Array, parallel_map: Map = map) -> Array:
+        """Return the block of these points with themselves. Z must be X."""
+        runs = even_blocks(len(points), 600 if self.whole_rows else 300)
+        K: Array = np.empty((len(points), len(points)), self.dtype)
+
+        def fill(tile: tuple[slice, slice]) -> None:
+            rows, columns = tile
+            with np.errstate(all="ignore"):
+                K[rows, columns] = block = self.block(points[rows], points[columns])
+            if rows != columns:  # K is symmetric, so half of the tiles are copies
+                K[columns, rows] = block.T
+
+        list(parallel_map(fill, list(itertools.combinations_with_replacement(runs, 2))))
+        return K
+
 
 class CallableGram(Gram):
     """The matrix of any kernel at all."""
@@ -42,6 +66,30 @@ class CallableGram(Gram):
         K = dense(self.kernel(X, Z)).astype(float, copy=False)
         require_shape(K, (X.shape[0], Z.shape[0]))
         return K.T
+
+
+class StoredGram(Gram):
+    """The whole matrix of X with itself, for points that are few enough."""
+
+    cost = 0
+
+    def __init__(self, kernel: Any, X: Points) -> None:
+        with np.errstate(all="ignore"):
+            self.K = np.ascontiguousarray(gram_of(kernel, X, X).block(ALL, ALL))
+        # The largest value of a valid kernel is on the diagonal.
+        if not np.abs(self.K.diagonal() if is_always_valid(kernel) else self.K).max() < LARGEST:
+            raise overflow(kernel)
+        self.shape = len(self.K), len(self.K)
+
+    def block(self, rows: Rows, columns: Rows) -> Array:
+        band = self.K[rows]
+        return band[:, columns] if isinstance(columns, slice) else band.take(columns, axis=1)
+
+    def diagonal(self) -> Array:
+        return self.K.diagonal()
+
+    def square(self, points: Array, parallel_map: Map = map) -> Array:
+        return self.block(points, points)
 
 
 class ProductGram(Gram):

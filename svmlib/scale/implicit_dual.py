@@ -9,9 +9,9 @@ from ..maths.dual import Dual
 from ..maths.kernels import LARGEST, Linear, overflow
 from ..maths.problems import Problem
 from .cache import RowCache
-from .gram import Gram, gram_of, rough_gram_of
+from .gram import Gram, StoredGram, gram_of, rough_gram_of
 from .points import Points
-from .scoring import row_sum, square_block
+from .scoring import row_sum
 from .threads import Map
 
 
@@ -41,13 +41,13 @@ class ImplicitDual(Dual):
         problem: Problem,
         X: Points,
         kernel: Any,
+        gram: Gram,
         cache_bytes: int,
         parallel_map: Map,
-        rough: bool,
     ) -> None:
         self.problem, self.X, self.kernel = problem, X, kernel
         self.cache_bytes, self.parallel_map = cache_bytes, parallel_map
-        self.use(rough_gram_of(kernel, X) if rough else gram_of(kernel, X, X))
+        self.use(gram)
 
     def use(self, gram: Gram) -> None:
         """Take the kernel's values from this matrix from now on."""
@@ -72,6 +72,8 @@ class ImplicitDual(Dual):
         rows = (beta != 0).nonzero()[0]
         if isinstance(self.kernel, Linear):  # go through w, which needs no row of K
             g = X @ (beta[rows] @ X[rows] if 4 * len(rows) < len(beta) else beta @ X)
+        elif isinstance(self.gram, StoredGram):
+            g = self.gram.K @ beta
         else:
             wanted = np.zeros(len(beta), bool)
             wanted[self.problem.point[self.free(alpha) if free is None else free]] = True
@@ -91,8 +93,7 @@ class ImplicitDual(Dual):
 
     def stored_part(self, chosen: Array) -> "StoredDual":
         """Return the dual's rows and columns for these multipliers, with their K stored."""
-        with np.errstate(all="ignore"):
-            K = square_block(self.gram, self.problem.point[chosen], self.parallel_map)
+        K = self.gram.square(self.problem.point[chosen], self.parallel_map)
         return StoredDual(K, self.y[chosen], self.C[chosen], self.p[chosen])
 
     def shrunk(self, active: Array) -> "ImplicitDual":
@@ -101,8 +102,9 @@ class ImplicitDual(Dual):
         if len(points) == len(point):  # so that `scores` need not reorder them
             points, point = self.problem.point[active], np.arange(len(point))
         problem = Problem(point, *(term[active] for term in self.problem[1:]))
-        settings = self.kernel, self.cache_bytes, self.parallel_map, self.is_rough
-        return ImplicitDual(problem, self.X[points], *settings)
+        X = self.X[points]
+        gram = rough_gram_of(self.kernel, X) if self.is_rough else gram_of(self.kernel, X, X)
+        return ImplicitDual(problem, X, self.kernel, gram, self.cache_bytes, self.parallel_map)
 
 
 class StoredDual(Dual):

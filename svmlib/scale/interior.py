@@ -12,11 +12,9 @@ import numpy as np
 from ..maths.arrays import Array
 from ..maths.kernels import blocks
 from ..maths.problems import Problem
-from .points import Points, dense, is_sparse
+from .points import Points, dense
 from .steps import Steps
 from .threads import Map
-
-MAX_FEATURES = 2000  # beyond this, one step takes too long to interrupt
 
 
 class Iterate(NamedTuple):
@@ -37,16 +35,6 @@ class Iterate(NamedTuple):
         fall = max(-(change / now).min() for now, change in zip(self[:4], step, strict=False))
         t = 0.995 / max(fall, 0.995)
         return Iterate(*(now + t * change for now, change in zip(self, step, strict=True)))
-
-
-def rounds_it_costs(X: Points) -> float:
-    """Return how many rounds of the working set to try first. For a wide X they often suffice."""
-    n, m = X.shape
-    if m > MAX_FEATURES:
-        return np.inf
-    # Both in multiplications: some fifteen Newton steps, and a round's block, steps and scores.
-    rounds = 15 * (n + m) * m**2 / (5e7 + 1e5 * m + 12 * (X.nnz if is_sparse(X) else n * m))
-    return rounds if rounds > n / 100 else 0
 
 
 def interior_point(X: Points, problem: Problem, parallel_map: Map, steps: Steps) -> Array:

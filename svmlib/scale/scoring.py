@@ -1,13 +1,12 @@
 """Sums of a kernel matrix's rows, a tile at a time: all that training and prediction need of it."""
 
-import math
 from typing import Any
 
 import numpy as np
 
 from ..maths.arrays import Array
 from ..maths.kernels import blocks, overflow
-from .gram import Gram, gram_of
+from .gram import Gram, even_blocks, gram_of
 from .kernels import is_built_in
 from .points import Points, dense, dense_if_quicker, is_sparse
 from .threads import Map, threads
@@ -24,11 +23,6 @@ def tiling(gram: Gram, rows: int, columns: int) -> tuple[list[slice], list[slice
     height = min(rows, 512 if gram.cost > 32 else 128)
     width = min(1 + columns // 2, (2 if gram.cost > 32 else 1) * TILE // height)
     return even_blocks(rows, height), even_blocks(columns, width)
-
-
-def even_blocks(n: int, size: int) -> list[slice]:
-    """Cut n rows into equal runs, none longer than this size."""
-    return blocks(n, math.ceil(n / math.ceil(n / size)))
 
 
 def is_worth_sharing(gram: Gram, entries: int) -> bool:
@@ -57,20 +51,6 @@ def row_sum(gram: Gram, rows: Array, u: Array, parallel_map: Map, keep: Any = No
         for (_, columns), part in zip(tiles, share(tile, tiles), strict=True):
             total[columns] += part
     return total
-
-
-def square_block(gram: Gram, points: Array, parallel_map: Map) -> Array:
-    """Return K for these points with themselves."""
-    m = len(points)
-    if not is_worth_sharing(gram, m * m):
-        return np.ascontiguousarray(gram.block(points, points))
-    K: Array = np.empty((m, m), gram.dtype)
-
-    def fill(rows: slice) -> None:
-        K[rows] = gram.block(points[rows], points)
-
-    list(parallel_map(fill, even_blocks(m, min(1 + m // 2, 512 if gram.cost > 32 else 128))))
-    return K
 
 
 def scores(kernel: Any, X: Points, Z: Points, beta: Array) -> Array:

@@ -9,25 +9,24 @@ from typing import Any
 
 import numpy as np
 
-from ..maths.arrays import EPSILON, Array
+from ..maths.arrays import EPSILON, Array, median_row
 from ..maths.certificate import certify
-from ..maths.dual import Dual, LinearDual
+from ..maths.dual import Dual
 from ..maths.fit import Solver, has_no_direction
-from ..maths.kernels import LARGEST, Linear, is_valid, overflow
+from ..maths.kernels import Linear
 from ..maths.problems import Problem
 from ..maths.solver import solve, total_steps
 from ..maths.stopping import rounding_error
 from .gram import gram_of
-from .implicit_dual import ImplicitDual, StoredDual
-from .interior import interior_point, rounds_it_costs
-from .kernels import Lookup, is_always_valid
-from .points import Points, centre_of, is_sparse, shifted
+from .implicit_dual import ImplicitDual
+from .low_rank import LowRankStart
+from .points import Points, centre_of, shifted
+from .posing import dual_of
 from .steps import Steps
 from .threads import Map
 from .working_set import improve
 
-MAX_STORED = 700  # with more multipliers than this, K is not stored
-MAX_TESTED = 1000  # of the points on which a kernel's validity is tested
+STORED_ROUNDS = 8  # if a stored dual needs more than these, `solve` is the better method
 
 
 @dataclass(frozen=True)
@@ -55,38 +54,21 @@ class ScalableSolver(Solver):
         return shifted(X, origin), origin
 
     def pose(self, problem: Problem, X: Points, kernel: Any) -> Dual:
-        point, y, C, p, _ = problem
-        linear, finite = isinstance(kernel, Linear), math.isfinite(C.max())
-        X = X.astype(float, copy=False) if linear else X
-        self.problem, self.X = problem, X
-        self.rounds_left = rounds_it_costs(X) if linear and finite else math.inf
-        dual: Dual
-        if len(y) > MAX_STORED:
-            rough = finite and not self.is_exact
-            dual = ImplicitDual(
-                problem, X, kernel, self.settings.cache_bytes, self.parallel_map, rough
-            )
-        else:
-            K = whole_matrix(kernel, X)
-            K = np.tile(K, (2, 2)) if problem.is_regression else K
-            narrow = linear and not is_sparse(X) and X.shape[1] < X.shape[0]
-            dual = LinearDual(X[point], K, y, C, p) if narrow else StoredDual(K, y, C, p)
-            self.rounds_left = max(
-                1, self.rounds_left
-            )  # a first round is quicker, and often enough
-        dual.convex = is_always_valid(kernel) or is_valid_on(kernel, X)
+        X = X.astype(float, copy=False) if isinstance(kernel, Linear) else X
+        dual = dual_of(problem, X, kernel, self.settings.cache_bytes, self.parallel_map)
+        stored = not isinstance(dual, ImplicitDual)
+        self.problem, self.low_rank = problem, LowRankStart(problem, X, kernel, self.steps, stored)
+        if math.isinf(problem.C.max()) or not dual.convex:
+            self.low_rank.rule_out()
         return dual
 
     def maximise(self, dual: Dual, start: Array) -> tuple[Array, Array]:
         alpha, E = start.copy(), dual.errors(start)
-        # For an exact fit, SMO need only find which multipliers are free.
-        tol = 3e-5 * dual.violation(alpha, E) if self.is_exact else self.settings.tol
+        tol = self.settings.tol
+        if self.is_exact:  # then SMO need only find which multipliers are free
+            tol = 5e-5 * (float(median_row(np.abs(dual.p))) or dual.violation(alpha, E))
         converged = self.converge(dual, alpha, E, tol)
-        if self.rounds_left <= 0 and self.steps.left and not converged:
-            self.rounds_left = math.inf
-            alpha = interior_point(self.X, self.problem, self.parallel_map, self.steps)
-            E = dual.errors(alpha)
-            converged = self.converge(dual, alpha, E, tol)
+        # A stored dual is small enough for `solve` to finish whatever SMO could not.
         self.is_exact |= not converged and not isinstance(dual, ImplicitDual)
         if self.is_exact and self.steps.left:
             most = min(self.steps.left, total_steps(dual))
@@ -105,29 +87,34 @@ class ScalableSolver(Solver):
             else:
                 self.take_rounds(dual, alpha, E, aim)
             self.violation = violation = dual.violation(alpha, E)
-            if violation <= tol and (self.is_exact or self.gap_is_closed(dual, alpha, E)):
+            excess = 0 if self.is_exact else self.gap(dual, alpha, E) / (0.9 * tol)
+            if violation <= tol and excess <= 1:
                 return True
-            if not self.steps.left or self.rounds_left <= 0:
+            if not self.steps.left:
                 return False
-            if violation >= previous / 2:  # rounding errors stand in the way
-                if not (isinstance(dual, ImplicitDual) and dual.is_rough):
-                    return False
-                dual.use(gram_of(dual.kernel, dual.X, dual.X))
-                E[:], violation = dual.errors(alpha), math.inf
-            aim, previous = min(aim, violation / 3), violation
+            if self.low_rank.is_due and violation > aim:
+                found = self.low_rank.attempt(self.settings.cache_bytes, self.parallel_map)
+                if found is not None:
+                    leave_float32(dual)
+                    alpha[:], E[:], previous = found, dual.errors(found), math.inf
+            elif violation < previous / 2:  # the gap falls about as fast as the violation does
+                aim, previous = min(aim, violation / min(max(3, 2 * excess), 30)), violation
+            elif leave_float32(dual):  # rounding errors stood in the way
+                E[:], previous = dual.errors(alpha), math.inf
+            else:
+                return False
 
-    def gap_is_closed(self, dual: Dual, alpha: Array, E: Array) -> bool:
-        """Say whether the gap is ≤ tol, or is one that no further step could close."""
+    def gap(self, dual: Dual, alpha: Array, E: Array) -> float:
+        """Return the duality gap, or 0 if it is one that no further step could close."""
         if not dual.convex or (self.problem.is_one_class and has_no_direction(dual, alpha, E)):
-            return True
-        return certify(dual, alpha, E).gap <= 0.9 * self.settings.tol
+            return 0
+        return certify(dual, alpha, E).gap
 
     def take_rounds(self, dual: Dual, alpha: Array, E: Array, aim: float) -> None:
-        """Improve a stored dual. If a few rounds are not enough, `solve` is the better method."""
-        for _ in range(5):
-            if self.rounds_left <= 0 or self.steps.take_round(dual, alpha, E, aim):
+        """Improve a stored dual, and then compute the errors E again."""
+        for _ in range(STORED_ROUNDS):
+            if self.low_rank.is_due or self.steps.take_round(dual, alpha, E, aim):
                 break
-            self.rounds_left -= 1
             rounding_error(dual, alpha)  # raises an error if the multipliers have grown too large
         E[:] = dual.errors(alpha)
 
@@ -144,9 +131,9 @@ class ScalableSolver(Solver):
             if self.settings.report and time.monotonic() > next_report:
                 self.settings.report(self.steps.taken, violation, certify(dual, alpha, E).gap)
                 next_report = time.monotonic() + 1
-            self.rounds_left -= 1
+            self.low_rank.rounds += 1
             drift = factor * rounding_error(dual, np.abs(alpha - start))
-            return self.rounds_left >= 0 and drift < 4 * violation
+            return not self.low_rank.is_due and drift < 4 * violation
 
         improve(dual, alpha, E, aim, self.steps, should_continue)
         b, violation = dual.bias(alpha, E), dual.violation(alpha, E)
@@ -160,17 +147,9 @@ class ScalableSolver(Solver):
                 E[near] = dual.precise_errors(alpha, near)
 
 
-def whole_matrix(kernel: Any, X: Points) -> Array:
-    """Return the whole of K."""
-    with np.errstate(all="ignore"):
-        K = np.ascontiguousarray(gram_of(kernel, X, X).block(slice(None), slice(None)))
-    if not -LARGEST < K.min() <= K.max() < LARGEST:
-        raise overflow(kernel)
-    return K
-
-
-def is_valid_on(kernel: Any, X: Points) -> bool:
-    """Say whether the kernel is valid on these points or, if they are many, on a sample."""
-    n, numbers = X.shape[0], kernel.K if isinstance(kernel, Lookup) else X
-    K = whole_matrix(kernel, X if n <= MAX_TESTED else X[:: 1 + n // 500])
-    return is_valid(kernel, K, float(np.finfo(np.result_type(numbers.dtype, np.float32)).eps))
+def leave_float32(dual: Dual) -> bool:
+    """Compute the kernel's values in float64 from now on. Say whether that is a change."""
+    if not (isinstance(dual, ImplicitDual) and dual.is_rough):
+        return False
+    dual.use(gram_of(dual.kernel, dual.X, dual.X))
+    return True

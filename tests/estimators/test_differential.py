@@ -18,9 +18,9 @@ from sklearn.exceptions import ConvergenceWarning
 import svmlib
 from svmlib.estimators.base import FEW_PAIRS
 from svmlib.scale.fitting import SMALL
-from svmlib.scale.solver import MAX_STORED
+from svmlib.scale.posing import MAX_DOUBLED, MAX_STORED
 
-ROWS = [4, 40, *(n + more for n in (MAX_STORED // 2, MAX_STORED, SMALL) for more in (0, 1))]
+ROWS = [4, 40, *sorted(n + more for n in {MAX_DOUBLED, MAX_STORED, SMALL} for more in (0, 1)), 1500]
 MOST_EXACT_CLASSES = max(k for k in range(2, 99) if k * (k - 1) // 2 <= FEW_PAIRS)
 SHAPES = ["plain", "grid", "noise", "far", "constant", "wide", "uneven"]
 

@@ -61,9 +61,9 @@ def judged(outcome, problem, K):
 )
 def test_tol_bounds_the_violation_and_the_gap(seed, name, task, C, tol, cache_bytes, packed):
     rng = np.random.default_rng(seed)
-    X = 1 + rng.normal(size=(750, rng.choice([2, 30]))).round(rng.choice([0, 8]))
-    X = np.hstack([X, rng.random((750, 100)) < 0.01]) if packed else X
-    t, weights = np.sin(X[:, 0]) + X[:, 1] + rng.normal(size=750), rng.uniform(0.5, 2, 750)
+    X = 1 + rng.normal(size=(1050, rng.choice([2, 30]))).round(rng.choice([0, 8]))
+    X = np.hstack([X, rng.random((1050, 100)) < 0.01]) if packed else X
+    t, weights = np.sin(X[:, 0]) + X[:, 1] + rng.normal(size=1050), rng.uniform(0.5, 2, 1050)
     problem = {
         "classes": classification(np.sign(t - 1), C * weights),
         "regression": regression(t, C * weights, 0.1),
@@ -91,7 +91,7 @@ def test_far_from_the_origin(kernel):
 
 
 def test_a_wild_value_a_function_and_a_stored_matrix():
-    X, y = make_moons(800, noise=0.3, random_state=0)
+    X, y = make_moons(1100, noise=0.3, random_state=0)
     X[0], problem, kernel = 1e9, classification(2.0 * y - 1, 1), Gaussian(0.5)
     K = np.exp(-2 * cdist(X, X, "sqeuclidean"))
     for form, points in [(kernel, X), (lambda X, Z: kernel(X, Z), X), (Precomputed(), K)]:
@@ -109,7 +109,7 @@ def test_what_cannot_be_fitted_is_refused():
 
 
 def test_values_beyond_float32_are_no_overflow():
-    X, y = make_moons(800, noise=0.1, random_state=0)
+    X, y = make_moons(1100, noise=0.1, random_state=0)
     problem, kernel = classification(2.0 * y - 1, 1e-42), Power(1, 3, 0)
     assert max(judged(fit(kernel, 1e7 * X, problem), problem, kernel(1e7 * X, 1e7 * X))) <= 1e-3
 
