@@ -13,7 +13,7 @@ from unittest.mock import patch
 from threadpoolctl import threadpool_limits
 
 import svmlib
-from svmlib.scale import cache, gram, low_rank, posing, steps, working_set
+from svmlib.scale import cache, gram, loading, low_rank, posing, steps, working_set
 
 from . import datasets
 from .datasets import Case
@@ -50,7 +50,7 @@ def report(part: str, cases: list[Case], usual: list[float]) -> None:
 
 
 def main() -> None:
-    steps.compiled()
+    loading.compiled()
     large = Case("two clusters, 60,000 rows", datasets.clusters(60_000, 8, 2, seed=7), {"C": 30})
     cases = list(itertools.chain(datasets.set_aside(), [large]))
     usual = [milliseconds(case) for case in cases]

@@ -17,7 +17,7 @@ from sklearn.model_selection import GridSearchCV
 
 import svmlib
 from svmlib import Certificate
-from svmlib.scale import steps
+from svmlib.scale import loading
 from svmlib.scale.points import dense
 
 from . import datasets
@@ -93,7 +93,7 @@ def table(cases: Callable[[], Iterator[Case]]) -> None:
 def before_numba() -> None:
     """Time each small fit as the first of a process would run, with its steps not compiled."""
     ratios = []
-    with mock.patch.object(steps, "LOADING_SECONDS", math.inf):
+    with mock.patch.object(loading, "LOADING_SECONDS", math.inf):
         for case in datasets.small():
             ours, plain = (getattr(m, case.estimator)(**case.options) for m in LIBRARIES[:2])
             ratios.append(best_time(plain.fit, *case.data) / best_time(ours.fit, *case.data))
@@ -110,7 +110,7 @@ def across_the_threshold() -> None:
 
 def main() -> None:
     before_numba()
-    steps.compiled()
+    loading.compiled()
     for cases in (datasets.small, datasets.set_aside, datasets.tuned):
         table(cases)
     across_the_threshold()

@@ -60,7 +60,7 @@ def optimise(
     if linear and not problem.is_one_class:
         points, origin = solver.centre(X)
     if problem.is_regression:
-        level = float(np.median(problem.y * problem.p))
+        level = float(np.sort(problem.y * problem.p)[X.shape[0]])  # the median target
         problem = problem._replace(p=problem.p - problem.y * level)
 
     dual = solver.pose(problem, points, kernel)
@@ -102,7 +102,9 @@ def has_no_direction(dual: Dual, alpha: Array, E: Array) -> bool:
 def fit_problem(problem: Problem, X: ArrayLike, kernel: Kernel, near: Array | None = None) -> Fit:
     """Solve a problem on points X. Multipliers `near` the answer change only the speed."""
     X = as_points(X)
-    check_input(X, kernel)
+    check_input(X, kernel, per_row=2 if problem.is_regression else 1)
+    if not (problem.C.min() >= 0 < problem.C.max() and (np.abs(problem.y) == 1).all()):
+        raise ValueError("A problem needs a positive C, and labels y that are −1 or +1.")
     if len(X) != problem.point.max() + 1:
         raise ValueError(
             f"The problem has {problem.point.max() + 1} points, but X has {len(X)} rows."
@@ -112,14 +114,15 @@ def fit_problem(problem: Problem, X: ArrayLike, kernel: Kernel, near: Array | No
     return fit
 
 
-def check_input(X: Array, kernel: Kernel) -> None:
-    """Refuse, before any work, input that makes no sense or would not fit in memory."""
+def check_input(X: Array, kernel: Kernel, per_row: int = 1) -> None:
+    """Refuse, before any work, input that makes no sense or has too many multipliers."""
     if X.size == 0:
         raise ValueError(f"X is empty: it has no {'features' if len(X) else 'rows'}.")
-    if len(X) > MAX_ROWS:
+    if len(X) > (most_rows := MAX_ROWS // per_row):
+        gigabytes = 8e-9 * (per_row * len(X)) ** 2
         raise ValueError(
-            f"{len(X):,} rows are too many: their kernel matrix needs {8e-9 * len(X) ** 2:,.1f} GB "
-            f"of memory. The limit is {MAX_ROWS:,} rows; svmlib.SVC and svmlib.SVR take more."
+            f"{len(X):,} rows are too many: their kernel matrix needs {gigabytes:,.1f} GB of "
+            f"memory. The limit is {most_rows:,} rows; svmlib's SVC, SVR and OneClassSVM take more."
         )
     if not callable(kernel) or isinstance(kernel, type):
         raise ValueError(f"kernel must be a kernel such as Gaussian(sigma=1.0), not {kernel!r}.")

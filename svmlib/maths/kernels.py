@@ -99,7 +99,7 @@ def kernel_matrix(kernel: Kernel, X: Array, Z: Array) -> Array:
         with np.errstate(all="ignore"):
             block = np.asarray(kernel(X[rows], Z[columns]))
         require_shape(block, K[rows, columns].shape)
-        if not (np.abs(block) < LARGEST).all():
+        if not -LARGEST < float(block.min()) <= float(block.max()) < LARGEST:
             raise overflow(kernel)
         K[rows, columns] = block
     return K

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, as_numbers, per_row
 
 
 class Problem(NamedTuple):
@@ -27,7 +27,7 @@ class Problem(NamedTuple):
     @property
     def is_regression(self) -> bool:
         """Whether each point has two multipliers."""
-        return bool(self.point[-1] < len(self.point) - 1)
+        return bool(np.count_nonzero(self.point == 0) > 1)
 
     def coefficients(self, alpha: Array) -> Array:
         """Return the β in f(x) = Σᵢ βᵢ K(xᵢ, x) + b, one for each point."""
@@ -35,7 +35,7 @@ class Problem(NamedTuple):
 
     def feasible(self, alpha: Array) -> Array:
         """Clip α into the box, then bring Σαᵢyᵢ to the value that it has at the start."""
-        alpha = np.clip(alpha, 0, self.C)
+        alpha = np.minimum(np.maximum(alpha, 0), self.C)
         lack = float((self.start - alpha) @ self.y)
         rising = self.y * lack > 0
         room = np.where(rising, self.C - alpha, alpha)
@@ -47,7 +47,7 @@ class Problem(NamedTuple):
 
 def fill(room: Array, total: float) -> Array:
     """Share out a total, giving each row in turn as much as it has room for."""
-    return np.clip(total - (np.cumsum(room) - room), 0, room)
+    return np.minimum(np.maximum(total - (room.cumsum() - room), 0), room)
 
 
 def classification(y: Array, C: Array | float) -> Problem:
@@ -60,12 +60,16 @@ def classification(y: Array, C: Array | float) -> Problem:
 
 def regression(t: Array, C: Array | float, epsilon: float) -> Problem:
     """Each point wants two things: f(xᵢ) ≥ tᵢ − ε, and −f(xᵢ) ≥ −tᵢ − ε."""
-    n = len(t)
+    t, n = as_numbers(t, "t"), len(t)
+    if not 0 <= epsilon < np.inf:
+        raise ValueError(f"epsilon (ε) must be finite and ≥ 0, not {epsilon}.")
     point, y = np.tile(np.arange(n), 2), np.repeat([1.0, -1.0], n)
     return Problem(point, y, np.full(n, C, float)[point], y * t[point] - epsilon, np.zeros(2 * n))
 
 
 def novelty(weights: Array, nu: float) -> Problem:
-    """Each point wants f(xᵢ) ≥ 0. With Σαᵢ = ν Σ weights, at most a share ν can go without."""
-    n, C = len(weights), np.asarray(weights, float)
+    """Each point wants f(xᵢ) ≥ 0. With Σαᵢ = ν Σ weights, at most a share ν can fail to get it."""
+    n, C = len(weights), per_row(weights, len(weights), "weights")
+    if not 0 < nu <= 1:
+        raise ValueError(f"nu (ν) must be above 0 and at most 1, not {nu}.")
     return Problem(np.arange(n), np.ones(n), C, np.zeros(n), fill(C, nu * C.sum()))

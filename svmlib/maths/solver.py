@@ -51,7 +51,7 @@ def total_steps(dual: Dual) -> int:
 
 def smo_steps_per_round(dual: Dual, alpha: Array) -> int:
     """Return as many SMO steps as take about as long as the rest of the round."""
-    return 12 + len(alpha) // 25 + len(dual.free(alpha)) ** 2 // 1000
+    return 8 + len(alpha) // 40 + len(dual.free(alpha)) ** 2 // 1500
 
 
 def newton_steps_per_round(dual: Dual, alpha: Array, rounds: int) -> int:

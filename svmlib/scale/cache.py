@@ -13,7 +13,7 @@ CHEAP = 24  # an entry that costs fewer multiplications than this is quicker to 
 
 
 class RowCache:
-    """`misses` counts the rows that it has had to compute."""
+    """Sums rows of a Gram, and holds some of them. `misses` counts those that it had to compute."""
 
     def __init__(self, gram: Gram, room: int, parallel_map: Map) -> None:
         n = gram.shape[1]

@@ -15,9 +15,9 @@ from ..maths.fit import optimise
 from ..maths.model import Fit
 from ..maths.problems import Problem
 from .kernels import Lookup, Precomputed, is_built_in
+from .loading import compiled
 from .points import Points, dense_if_quicker, is_sparse
 from .solver import ScalableSolver, Settings
-from .steps import compiled
 from .threads import Map, threads
 
 Job = tuple[Array, Problem]  # some rows of X, and the problem to solve on them

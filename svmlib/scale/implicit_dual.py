@@ -34,7 +34,7 @@ class ImplicitMatrix:
 
 
 class ImplicitDual(Dual):
-    """If it is `rough`, its kernel values are in float32 where that is safe."""
+    """A dual that takes its kernel values from a Gram. It is called rough if they are float32."""
 
     def __init__(
         self,

@@ -124,7 +124,7 @@ class ScalableSolver(Solver):
         Each change in α adds its rounding error to E, and in float32 that may reach the aim.
         """
         start, factor = alpha.copy(), dual.gram.rounding / EPSILON
-        next_report = time.monotonic() + 1
+        attainable, next_report = rounding_error(dual, start), time.monotonic() + 1
 
         def should_continue(violation: float) -> bool:
             nonlocal next_report
@@ -133,7 +133,7 @@ class ScalableSolver(Solver):
                 next_report = time.monotonic() + 1
             self.low_rank.rounds += 1
             drift = factor * rounding_error(dual, np.abs(alpha - start))
-            return not self.low_rank.is_due and drift < 4 * violation
+            return not self.low_rank.is_due and violation > max(drift / 4, attainable)
 
         improve(dual, alpha, E, aim, self.steps, should_continue)
         b, violation = dual.bias(alpha, E), dual.violation(alpha, E)

@@ -20,6 +20,8 @@ from svmlib import (
     data,
     train,
 )
+from svmlib.maths.fit import fit_problem
+from svmlib.maths.problems import classification, novelty, regression
 
 PAIR = ([[0, 0], [1, 1]], [0, 1])
 
@@ -203,3 +205,23 @@ def test_the_mathematics_and_the_labs_load_numpy_alone():
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert set(loaded.split()) - sys.stdlib_module_names == {"numpy", "svmlib"}
+
+
+@pytest.mark.parametrize(
+    ("problem", "rows", "cause"),
+    [
+        (lambda: regression([0, math.nan], 1, 0.1), 2, "NaN.*row 1"),
+        (lambda: regression([0, 1], 1, -0.1), 2, "epsilon"),
+        (lambda: regression([0, 1], -1, 0.1), 2, "positive C"),
+        (lambda: regression([0, 1], 1, 0.1), 3, "2 points, but X has 3"),
+        (lambda: regression([], 1, 0.1), 0, "no rows"),
+        (lambda: regression(np.zeros(15_000), 1, 0.1), 15_000, r"7.2 GB.*10,000"),
+        (lambda: novelty([1, 1], 0), 2, "nu"),
+        (lambda: novelty([1, 1], 1.5), 2, "nu"),
+        (lambda: novelty([1, -1], 0.5), 2, "weights"),
+        (lambda: classification([0, 1], 1), 2, "−1 or \\+1"),
+    ],
+)
+def test_a_bad_problem_names_its_cause(problem, rows, cause):
+    with pytest.raises(ValueError, match=cause):
+        fit_problem(problem(), np.arange(rows), Linear())

@@ -17,11 +17,12 @@ from sklearn.datasets import make_classification, make_moons
 
 from svmlib import SVC, Dual, Gaussian, Linear, NotSeparableError, certify
 from svmlib.maths.problems import classification, novelty, regression
-from svmlib.scale import steps
+from svmlib.scale import loading
 from svmlib.scale.cache import RowCache
 from svmlib.scale.fitting import fit_each
 from svmlib.scale.gram import gram_of
 from svmlib.scale.kernels import Power, Precomputed, Tanh
+from svmlib.scale.low_rank import incomplete_cholesky
 from svmlib.scale.scoring import scores
 from svmlib.scale.solver import Settings
 
@@ -132,7 +133,7 @@ def test_the_compiled_steps_give_the_same_bits_as_the_librarys_own(n, task):
         "novelty": novelty(np.ones(n), 0.4),
     }[task]
     dual, ends = Dual(Gaussian(0.5)(X[point], X[point]), y, C, p), []
-    for run in (steps.run_uncompiled_smo, steps.compiled()):
+    for run in (loading.run_uncompiled_smo, loading.compiled()):
         alpha, E = start.copy(), dual.errors(start)
         ends.append((run(dual, alpha, E, 2000, 1e-6), alpha.tolist(), E.tolist()))
     assert ends[0] == ends[1] and ends[0][0] > 0
@@ -141,13 +142,13 @@ def test_the_compiled_steps_give_the_same_bits_as_the_librarys_own(n, task):
 def test_numba_loads_once_small_fits_have_waited_as_long_and_changes_no_model():
     code = """if True:
         import sys, numpy as np, svmlib
-        from svmlib.scale import steps
+        from svmlib.scale import loading
         rng = np.random.default_rng(0)
         X, y = rng.normal(size=(80, 3)), np.arange(80) % 7
-        steps.LOADING_SECONDS = 1e9
+        loading.LOADING_SECONDS = 1e9
         before = svmlib.SVC().fit(X, y)
         assert "numba" not in sys.modules
-        steps.LOADING_SECONDS = 1.2 * steps.uncompiled_seconds
+        loading.LOADING_SECONDS = 1.2 * loading.uncompiled_seconds
         for _ in range(1000):
             after = svmlib.SVC().fit(X, y)
             assert (after.dual_coef_ == before.dual_coef_).all()
@@ -221,3 +222,31 @@ def test_a_long_fit_reports_and_ctrl_c_ends_all_its_threads(classes):
     for thread in set(threading.enumerate()) - before:
         thread.join(30)
         assert not thread.is_alive()
+
+
+@pytest.mark.parametrize("n", [400, 1500])
+@pytest.mark.parametrize("kernel", [Gaussian(0.8), Power(1, 3, 1)], ids=str)
+def test_a_huge_C_on_a_kernel_of_low_rank_takes_few_steps(n, kernel):
+    """SMO alone needs millions of steps here, and an interior point takes over from it."""
+    X, y = make_moons(n, noise=0.3, random_state=0)
+    problem = classification(2.0 * y - 1, 1e6 if isinstance(kernel, Gaussian) else 1e4)
+    outcome = fit(kernel, X, problem, max_steps=400_000)
+    assert outcome.converged and max(judged(outcome, problem, kernel(X, X))) <= 1e-3
+
+
+@pytest.mark.parametrize("kernel", [Gaussian(2), Power(1, 3, 0)], ids=str)
+def test_a_kernel_with_no_hard_margin_is_refused_in_few_steps(kernel):
+    X, y = make_moons(1500, noise=0.3, random_state=0)
+    with pytest.raises(NotSeparableError):
+        fit(kernel, X, classification(2.0 * y - 1, np.inf), max_steps=400_000)
+
+
+@given(seed=st.integers(0, 10**6), most=st.integers(1, 60), sigma=st.sampled_from([0.1, 1, 10]))
+def test_an_incomplete_factorisation_is_as_near_as_was_asked_or_is_refused(seed, most, sigma):
+    X = np.random.default_rng(seed).normal(size=(50, 2)).round(1)
+    features = incomplete_cholesky(gram_of(Gaussian(sigma), X, X), most, 1e-4)
+    if features is None:
+        assert sigma < 10 or most < 15
+    else:
+        assert features.shape[1] <= most
+        assert np.abs(features @ features.T - Gaussian(sigma)(X, X)).max() <= 1e-4
