@@ -7,6 +7,7 @@ import numpy as np
 
 from svmlib.labs.base import State
 from svmlib.labs.controls import Control
+from svmlib.labs.grid import training_scores
 from svmlib.labs.links import Saved, check_controls
 from svmlib.labs.model_lab import ModelLab
 from svmlib.labs.picture import fit_notice, model_marks, model_readouts, model_tips
@@ -57,7 +58,7 @@ class Kernels(ModelLab):
         return state["controls"]["C"], chosen_kernel(state["controls"])
 
     def draw(self, state: State, model: Model) -> Scene:
-        f, window = model.decision(model.X), Window(*state["window"])
+        f, window = training_scores(model), Window(*state["window"])
         right = np.mean((f > 0) == (model.y > 0))
         readouts = [readout("training", "Training accuracy", f"{right:.1%}")]
         if not state["own"]:

@@ -1,10 +1,11 @@
-"""Compute a model's scores on a grid, quickly enough to follow a slider.
+"""Compute a model's scores for a picture, quickly enough to follow a slider.
 
 Evaluating the model at every node costs (nodes × support vectors) kernel values, which is far
 more than the fit itself. The usual kernels have structure that gives the same numbers for less.
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 from numpy.polynomial.chebyshev import chebpts1, chebvander
@@ -13,6 +14,12 @@ from ..maths.arrays import Array
 from ..maths.kernels import Gaussian, Linear, Polynomial
 from ..maths.model import Fit
 from .scene import Window
+
+
+@lru_cache(maxsize=1)
+def training_scores(model: Fit) -> Array:
+    """Return f at the model's own points. One frame uses the result twice, so do not change it."""
+    return model.decision(model.X)
 
 
 def sample(f: Callable[[Array], Array], xs: Array, ys: Array) -> Array:

@@ -10,6 +10,7 @@ from ..maths.diagnosis import NotOptimalWarning, NotSeparableError
 from ..maths.kernels import Kernel, Linear
 from ..maths.training import train
 from .base import State
+from .grid import training_scores
 from .marks import Mark
 from .picture import class_marks, fit_notice, marker_radius, model_marks, model_readouts, model_tips
 from .plane_lab import PlaneLab
@@ -72,7 +73,7 @@ class ModelLab(PlaneLab):
 
     def draw(self, state: State, model: Any) -> Scene:
         """Return the scene for a fitted model."""
-        f, window = model.decision(model.X), Window(*state["window"])
+        f, window = training_scores(model), Window(*state["window"])
         marks = model_marks(model, window, state["names"])
         plane = self.plane(state, marks, tips=model_tips(model, f))
         return Scene([plane], model_readouts(model, f), fit_notice(model, f, window))

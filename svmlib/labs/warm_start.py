@@ -12,6 +12,7 @@ import numpy as np
 from ..maths.arrays import Array
 from ..maths.kernels import Gaussian, Linear
 from ..maths.model import Fit
+from .grid import training_scores
 
 WarmStart = dict[str, Any]
 
@@ -49,7 +50,7 @@ def has_unique_solution(fit: Fit, residuals: Callable[[Array], Array]) -> bool:
     is_gaussian = isinstance(fit.kernel, Gaussian)
     if is_gaussian and are_distinct(fit.X):
         return True
-    distance = np.abs(residuals(fit.decision(fit.X)))
+    distance = np.abs(residuals(training_scores(fit)))
     X = fit.X[distance <= MARGIN_TOLERANCE * max(1, distance.max())]
     if is_gaussian or len(X) < 2:
         return are_distinct(X)

@@ -23,8 +23,14 @@ from svmlib.labs import LABS, load
 from svmlib.lessons import LessonError
 
 
+def read_manual(name):
+    """Rename its examples, since a teacher may have added them to the book as they stand."""
+    text = (ROOT / "docs" / name).read_text("utf-8")
+    return text.replace("margins-wide", "new-wide").replace('"overlap"', '"new"')
+
+
 def example_in(manual):
-    return (ROOT / "docs" / manual).read_text("utf-8").split("```python\n")[1].split("```")[0]
+    return read_manual(manual).split("```python\n")[1].split("```")[0]
 
 
 @pytest.fixture
@@ -51,7 +57,7 @@ def add_file(tmp_path, monkeypatch):
 
 
 def test_the_manuals_check_needs_only_its_own_file(add_file):
-    manual = (ROOT / "docs/exercises.md").read_text("utf-8")
+    manual = read_manual("exercises.md")
     add_file("checks.py", example_in("exercises.md"))
     (wide,) = read_exercises(manual)
     assert wide.check.judge(wide.result, wide.check.book).share == 1
@@ -63,14 +69,14 @@ def test_the_manuals_check_needs_only_its_own_file(add_file):
 
 
 def test_the_manuals_lab_needs_only_its_own_file(add_file):
-    add_file("lab_overlap.py", example_in("developing.md"))
-    assert "overlap" in LABS
-    low, high = (shown(play("overlap", {"set": {"C": C}})[1]) for C in (0.01, 100))
+    add_file("lab_new.py", example_in("developing.md"))
+    assert "new" in LABS
+    low, high = (shown(play("new", {"set": {"C": C}})[1]) for C in (0.01, 100))
     assert int(low["support"]) > int(high["support"])
 
 
 def test_two_checks_of_one_name_are_an_error(add_file):
-    add_file("checks.py", example_in("exercises.md").replace("margins-wide", "smo-step"))
+    add_file("checks.py", example_in("exercises.md").replace("new-wide", "smo-step"))
     with pytest.raises(LessonError, match=r"'smo-step'.*ch05_smo.*ch11_new"):
         all_checks()
 
@@ -78,8 +84,8 @@ def test_two_checks_of_one_name_are_an_error(add_file):
 def test_a_class_that_is_copied_within_a_file_and_keeps_its_name_is_an_error(add_file):
     source = example_in("exercises.md")
     add_file("checks.py", source + source.replace("class Wide", "class Wider"))
-    with pytest.raises(LessonError, match=r"'margins-wide'.*Wide .*Wider "):
-        find("margins-wide")
+    with pytest.raises(LessonError, match=r"'new-wide'.*Wide .*Wider "):
+        find("new-wide")
 
 
 def test_two_labs_of_one_name_are_an_error(add_file):
@@ -90,7 +96,7 @@ def test_two_labs_of_one_name_are_an_error(add_file):
 
 def test_a_lab_must_have_the_name_of_its_file(add_file):
     add_file("lab_other.py", example_in("developing.md"))
-    with pytest.raises(LessonError, match=r"lab_other.*'other'.*'overlap'"):
+    with pytest.raises(LessonError, match=r"lab_other.*'other'.*'new'"):
         LABS["other"]
 
 
@@ -140,7 +146,7 @@ def copy_for(module, name, tmp_path, monkeypatch):
     return copy
 
 
-def touch_up(path):
+def append_comment(path):
     path.write_text(path.read_text("utf-8") + "# reworded\n", "utf-8")
 
 
@@ -149,13 +155,13 @@ def test_a_changed_check_runs_no_chapter_again_but_any_other_code_does(tmp_path,
     first = site.execution_digest()
     checks = list(folders[0].rglob("checks*.py"))
     for path in checks:
-        touch_up(path)
+        append_comment(path)
     assert len(checks) >= len(CHAPTERS) and site.execution_digest() == first
 
     seen = {first}
     for pattern in ("lab_smo.py", "camera.py", "smo.py", "checking.py"):
         (path,) = (path for folder in folders for path in folder.rglob(pattern))
-        touch_up(path)
+        append_comment(path)
         assert site.execution_digest() not in seen
         seen.add(site.execution_digest())
 
@@ -178,5 +184,5 @@ def test_the_grader_marks_again_once_a_check_has_changed(tmp_path, monkeypatch):
 
     first = cached_results()
     assert first and cached_results() == first
-    touch_up(folder / "ch05_smo/checks.py")
+    append_comment(folder / "ch05_smo/checks.py")
     assert cached_results() - first
