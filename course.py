@@ -7,7 +7,7 @@
     python course.py grade IN --assignment DIR           mark it
     python course.py pdf         print the book
     python course.py test        lint, types, a strict build and every test
-    python course.py test --quick        lint, types and the tests that need no book or browser
+    python course.py test --quick                        the same, with no book or browser
 
 Add --help after a command for its options. Any other option of test is passed to pytest.
 Everything is installed in .venv, beside this file.

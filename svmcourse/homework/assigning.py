@@ -130,18 +130,12 @@ def exercise_cells(
     key = exercise.code or "\n".join(f"{k} = {value!r}" for k, value in check.key(given).items())
     # The test stores the numbers themselves, since a later release might draw different ones.
     hidden = f"from svmlib.exercises import mark\n\n{points} * {exercise.call('mark', given)}"
-    test = f"from svmlib.exercises import check_form\n\n{exercise.call('check_form')}\n"
+    visible = f"from svmlib.exercises import check_form\n\n{exercise.call('check_form')}\n"
+    test = visible + hidden.join(HIDDEN_MARKERS)
     return [
         *cells,
         nbgrader_cell(new_code_cell, key, name, "answer", solution=True),
-        nbgrader_cell(
-            new_code_cell,
-            test + hidden.join(HIDDEN_MARKERS),
-            name,
-            "test",
-            grade=True,
-            points=points,
-        ),
+        nbgrader_cell(new_code_cell, test, name, "test", grade=True, points=points),
     ]
 
 
