@@ -3,7 +3,6 @@
 It times the fits that were set aside, with one part switched off at a time.
 """
 
-import itertools
 import math
 from contextlib import AbstractContextManager
 from statistics import geometric_mean
@@ -29,11 +28,10 @@ def switches() -> dict[str, AbstractContextManager[Any]]:
     return {
         "float32": patch.object(posing, "rough_gram_of", lambda k, X: gram.gram_of(k, X, X)),
         "The row cache": patch.object(cache, "CHEAP", math.inf),
-        "Shrinking": patch.object(working_set, "SHRINKING", 0),
         "Sampling the violators": patch.object(working_set, "violators", worst_only),
         "Newton steps": patch.object(steps.Steps, "run_newton", lambda _, dual, alpha, E: alpha),
-        "The interior point, linear": patch.object(low_rank, "NEWTON_STEPS", 1e30),
-        "The interior point, kernels": patch.object(low_rank, "FIRST_PATIENCE", math.inf),
+        "The interior point": patch.object(low_rank.LowRankStart, "is_due", False),
+        "… for kernels alone": patch.object(low_rank, "FIRST_PATIENCE", math.inf),
         "Dense common columns": patch.object(gram, "DENSE_SHARE", 1),
     }
 
@@ -51,8 +49,7 @@ def report(part: str, cases: list[Case], usual: list[float]) -> None:
 
 def main() -> None:
     loading.compiled()
-    large = Case("two clusters, 60,000 rows", datasets.clusters(60_000, 8, 2, seed=7), {"C": 30})
-    cases = list(itertools.chain(datasets.set_aside(), [large]))
+    cases = list(datasets.set_aside())
     usual = [milliseconds(case) for case in cases]
     print("| Switched off | Mean slowdown | Least | Most | Where |\n" + "|---" * 5 + "|")
     with threadpool_limits(1):

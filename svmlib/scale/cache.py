@@ -13,12 +13,12 @@ CHEAP = 24  # an entry that costs fewer multiplications than this is quicker to 
 
 
 class RowCache:
-    """Sums rows of a Gram, and holds some of them. `misses` counts those that it had to compute."""
+    """Sums rows of a Gram, and holds some of them in slots."""
 
     def __init__(self, gram: Gram, room: int, parallel_map: Map) -> None:
         n = gram.shape[1]
         size = min(n, room // (n * np.dtype(gram.dtype).itemsize)) if gram.cost >= CHEAP else 0
-        self.gram, self.parallel_map, self.clock, self.misses = gram, parallel_map, 0, 0
+        self.gram, self.parallel_map, self.clock = gram, parallel_map, 0
         self.held: Array = np.empty((size, n), gram.dtype)  # takes up memory only as it fills
         self.slot = np.full(n, -1)  # where each point's row is held
         self.owner = np.full(size, -1)
@@ -27,7 +27,6 @@ class RowCache:
     def row_sum(self, rows: Array, u: Array, wanted: Array) -> Array:
         """Return Σₖ uₖ K[rowsₖ, :], for distinct rows. Keep those that will be `wanted` again."""
         if not len(self.held):
-            self.misses += len(rows)
             return row_sum(self.gram, rows, u, self.parallel_map)
         self.clock += 1
         slots = self.slot[rows]
@@ -37,7 +36,6 @@ class RowCache:
 
         missing = (~found).nonzero()[0]
         missing = missing[np.argsort(~wanted[missing], kind="stable")]  # those to keep come first
-        self.misses += len(missing)
         slots = self.assign_slots(rows[missing[wanted[missing]]])
 
         def keep(some: slice, columns: slice, K: Array) -> None:

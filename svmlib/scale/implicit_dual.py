@@ -9,7 +9,7 @@ from ..maths.dual import Dual
 from ..maths.kernels import LARGEST, Linear, overflow
 from ..maths.problems import Problem
 from .cache import RowCache
-from .gram import Gram, StoredGram, gram_of, rough_gram_of
+from .gram import Gram, StoredGram, gram_of
 from .points import Points
 from .scoring import row_sum
 from .threads import Map
@@ -56,15 +56,12 @@ class ImplicitDual(Dual):
         self._store(K, self.problem.y, self.problem.C, self.problem.p)
         if not np.abs(self.diagonal).max() < LARGEST:
             raise overflow(self.kernel)
-        self.empty_cache()
+        room = 0 if isinstance(self.kernel, Linear) else self.cache_bytes
+        self.cache = RowCache(gram, room, self.parallel_map)
 
     @property
     def is_rough(self) -> bool:
         return self.gram.dtype is np.float32
-
-    def empty_cache(self) -> None:
-        room = 0 if isinstance(self.kernel, Linear) else self.cache_bytes
-        self.cache = RowCache(self.gram, room, self.parallel_map)
 
     def scores(self, alpha: Array, free: Array | None = None) -> Array:
         """Return g. The `free` multipliers are likely to move again, so their rows are cached."""
@@ -80,7 +77,7 @@ class ImplicitDual(Dual):
             g = self.cache.row_sum(rows, beta[rows], wanted[rows])
         if not np.isfinite(g).all():
             raise overflow(self.kernel)
-        return g[self.problem.point] if len(g) < len(alpha) else g
+        return g[self.problem.point]
 
     def precise_errors(self, alpha: Array, chosen: Array) -> Array:
         """Return some of the errors, computed in float64."""
@@ -95,16 +92,6 @@ class ImplicitDual(Dual):
         """Return the dual's rows and columns for these multipliers, with their K stored."""
         K = self.gram.square(self.problem.point[chosen], self.parallel_map)
         return StoredDual(K, self.y[chosen], self.C[chosen], self.p[chosen])
-
-    def shrunk(self, active: Array) -> "ImplicitDual":
-        """Return the same for many multipliers, without storing their K."""
-        points, point = np.unique(self.problem.point[active], return_inverse=True)
-        if len(points) == len(point):  # so that `scores` need not reorder them
-            points, point = self.problem.point[active], np.arange(len(point))
-        problem = Problem(point, *(term[active] for term in self.problem[1:]))
-        X = self.X[points]
-        gram = rough_gram_of(self.kernel, X) if self.is_rough else gram_of(self.kernel, X, X)
-        return ImplicitDual(problem, X, self.kernel, gram, self.cache_bytes, self.parallel_map)
 
 
 class StoredDual(Dual):

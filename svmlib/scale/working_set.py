@@ -17,7 +17,6 @@ from .steps import Steps
 
 NEWCOMERS = 384  # the multipliers that a working set takes from the walls, in a large problem
 PATIENCE = 20  # the number of rounds without progress after which only rounding is left
-SHRINKING = 0.6  # shrink only if less than this share of the multipliers is active
 
 
 def improve(
@@ -30,37 +29,23 @@ def improve(
 ) -> None:
     """Change α and E until the KKT violation is ≤ tol, or until that is no use."""
     idle_rounds, most_free = 0, float(NEWCOMERS)
+    room = max(NEWCOMERS, math.sqrt(dual.cache_bytes / 16))  # so that the block fits in the cache
     while steps.left and idle_rounds <= PATIENCE:
         floors, ceilings = floor(ALL, dual, alpha, E), ceiling(ALL, dual, alpha, E)
         least, greatest = floors.max(), ceilings.min()
         violation = least - greatest
         if violation <= tol or not should_continue(violation):
             return
-        # The active multipliers are those that belong to some pair which breaks the conditions.
+        # Only a multiplier that belongs to some pair which breaks the conditions is a candidate.
         active = ((floors >= greatest) | (ceilings <= least)).nonzero()[0]
-
-        if is_worth_shrinking(dual, alpha, active):
-            dual.empty_cache()  # there is room for only one
-            chosen, found = active, alpha[active]
-            aim = max(tol, violation / 10)
-            improve(dual.shrunk(active), found, E[active], aim, steps, should_continue)
-        else:
-            b, before = (least + greatest) / 2, steps.taken
-            chosen = active[choose(floors[active], ceilings[active], b, int(most_free), len(E))]
-            found = alpha[chosen]
-            # Far from the end, the other multipliers would soon undo any finer work on these.
-            aim = max(0.9 * tol, violation / 10)
-            steps.take_round(dual.stored_part(chosen), found, E[chosen], aim)
-            # A larger set needs fewer rounds, but its block should cost no more than its steps.
-            most_free = max(1.03 * most_free, 1.5 * (steps.taken - before))
-            most_free = min(most_free, max(NEWCOMERS, math.sqrt(dual.cache_bytes / 16)))
+        b, before = (least + greatest) / 2, steps.taken
+        chosen = active[choose(floors[active], ceilings[active], b, int(most_free), len(E))]
+        # Far from the end, the other multipliers would soon undo any finer work on these.
+        found, aim = alpha[chosen], max(0.9 * tol, violation / 10)
+        steps.take_round(dual.stored_part(chosen), found, E[chosen], aim)
         idle_rounds = 0 if move(dual, alpha, E, chosen, found) else idle_rounds + 1
-
-
-def is_worth_shrinking(dual: ImplicitDual, alpha: Array, active: Array) -> bool:
-    """Once the same rows of K are computed again and again, it pays to make them shorter."""
-    repeated = dual.cache.misses > 2 * int(np.count_nonzero(alpha)) + NEWCOMERS
-    return repeated and 2 * NEWCOMERS < len(active) < SHRINKING * len(alpha)
+        # A larger set needs fewer rounds, but its block of K should cost no more than its steps.
+        most_free = min(room, max(1.03 * most_free, 1.5 * (steps.taken - before)))
 
 
 def choose(floors: Array, ceilings: Array, b: float, most_free: int, n: int) -> Array:
