@@ -31,7 +31,7 @@ def switches() -> dict[str, AbstractContextManager[Any]]:
         "Sampling the violators": patch.object(working_set, "violators", worst_only),
         "Newton steps": patch.object(steps.Steps, "run_newton", lambda _, dual, alpha, E: alpha),
         "The interior point": patch.object(low_rank.LowRankStart, "is_due", False),
-        "… for kernels alone": patch.object(low_rank, "FIRST_PATIENCE", math.inf),
+        "… for kernels alone": patch.object(low_rank, "FIRST_BUDGET", math.inf),
         "Dense common columns": patch.object(gram, "DENSE_SHARE", 1),
     }
 

@@ -18,7 +18,7 @@ from ..scale.kernels import Precomputed
 from ..scale.scoring import scores
 from ..scale.solver import Settings
 from .inputs import as_csr, as_table, is_table, takes_floats, whole_matrix
-from .kernels import gamma_of, named_kernel
+from .kernels import gamma_of, kernel_of
 from .parameters import check_parameters
 
 AT_ONCE = 2**22  # numbers in any temporary array, when predicting
@@ -86,10 +86,8 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         """Choose the kernel, and solve each of the `count` problems on its rows of X."""
         uses_gamma = self.kernel in ("poly", "rbf", "sigmoid")
         self._gamma = gamma_of(self.gamma, X, weights) if uses_gamma else 0.0
-        if isinstance(self.kernel, str):
-            self._kernel = named_kernel(self.kernel, self._gamma, self.degree, self.coef0)
-        else:
-            self._kernel = self.kernel if self._objects is None else Precomputed()
+        kernel = self.kernel if self._objects is None else "precomputed"
+        self._kernel = kernel_of(kernel, self._gamma, self.degree, self.coef0)
         settings = Settings(
             tol=float(self.tol),
             exact=int(np.count_nonzero(weights)) <= SMALL and count <= FEW_PAIRS,

@@ -8,14 +8,19 @@ from scipy.sparse import issparse
 from sklearn.utils import gen_batches
 
 from ..maths.arrays import Array
-from ..maths.kernels import Gaussian, Linear
+from ..maths.kernels import Gaussian, Linear, Polynomial, Sigmoid
 from ..scale.kernels import Power, Precomputed, Tanh
 
 AT_ONCE = 2**16  # of the numbers in X, so that it is never copied whole
 
 
-def named_kernel(name: str, gamma: float, degree: int, coef0: float) -> Any:
-    match name:
+def kernel_of(kernel: Any, gamma: float, degree: int, coef0: float) -> Any:
+    """Return the kernel in the form that svmlib/scale computes most quickly."""
+    match kernel:
+        case Polynomial():
+            return Power(1, int(kernel.degree), kernel.offset)
+        case Sigmoid():
+            return Tanh(kernel.slope, kernel.offset)
         case "linear":
             return Linear()
         case "poly":
@@ -24,7 +29,9 @@ def named_kernel(name: str, gamma: float, degree: int, coef0: float) -> Any:
             return Gaussian(math.sqrt(0.5) / math.sqrt(gamma)) if gamma else Power(0, 0, 1)
         case "sigmoid":
             return Tanh(gamma, float(coef0))
-    return Precomputed()
+        case "precomputed":
+            return Precomputed()
+    return kernel
 
 
 def gamma_of(gamma: float | str, X: Any, weights: Array) -> float:

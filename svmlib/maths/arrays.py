@@ -12,6 +12,8 @@ EPSILON = float(np.finfo(float).eps)  # the relative spacing of float64 numbers,
 
 def as_numbers(values: ArrayLike, name: str) -> Array:
     """Return a finite float64 copy of `values`."""
+    if hasattr(values, "toarray"):
+        raise ValueError(f"{name} is sparse. Pass {name}.toarray(), or use svmlib.SVC or SVR.")
     try:
         if np.iscomplexobj(values):
             raise TypeError("it holds complex numbers")

@@ -52,7 +52,8 @@ def hard_primal(dual: Dual, alpha: Array, w_squared: float, most_slack: float) -
     """Return the primal for C = ∞, which allows no slack."""
     if (dual.p == 1).all():  # a classifier: rescale (w, b) until the least margin is 1
         return w_squared / (1 - most_slack) ** 2 / 2 if most_slack < 1 else math.inf
-    # Rescaling does not bring points into a tube. To remove a tiny slack costs Σα for each unit.
+    # Rescaling does not bring points into a tube. Removing a tiny slack costs, to first order,
+    # Σα for each unit.
     if most_slack <= EXACT * np.abs(dual.p).max():
         return w_squared / 2 + most_slack * float(alpha.sum())
     return math.inf

@@ -15,9 +15,10 @@ from .solver import solve
 MAX_TESTED_ROWS = 2000  # the most for which `is_separable` is worth its time
 
 NO_DIRECTION = (
-    "The optimum of this one-class SVM is w = 0, so it cannot tell outliers from other points. "
+    "This one-class SVM has w = 0, as far as float64 can tell, so it cannot recognise outliers. "
     "That happens when the points surround the origin in the kernel's feature space, as centred "
-    "data do with the linear kernel. Use the Gaussian kernel (kernel='rbf' in OneClassSVM)."
+    "data do with the linear kernel. Use the Gaussian kernel (kernel='rbf' in OneClassSVM), and "
+    "scale the features if their sizes are very different."
 )
 
 
@@ -37,7 +38,7 @@ def explain_unbounded(problem: Problem, X: Array, kernel: Kernel) -> ValueError:
     )
     if C < math.inf or (testable and len(X) <= MAX_TESTED_ROWS and is_separable(X, problem.y)):
         return ValueError(
-            f"With {kernel} and C = {C:g}, the kernel values are too large for the differences "
+            f"With {kernel} and this C, the kernel values are too large for the differences "
             "between the points to survive rounding. Try scaling the features to about unit size, "
             "a smaller C, or a lower degree if the kernel has one."
         )

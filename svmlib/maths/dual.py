@@ -46,9 +46,10 @@ class Dual:
         """Return gᵢ = Σⱼ αⱼyⱼKᵢⱼ, which is f(xᵢ) without b."""
         return self.K @ (alpha * self.y)
 
-    def objective(self, alpha: Array) -> float:
-        """Return W(α)."""
-        return float(self.p @ alpha - (alpha * self.y) @ self.scores(alpha) / 2)
+    def objective(self, alpha: Array, E: Array | None = None) -> float:
+        """Return W(α). If the errors E are given, that takes no product with K."""
+        g = self.scores(alpha) if E is None else E + self.y * self.p
+        return float(self.p @ alpha - (alpha * self.y) @ g / 2)
 
     def errors(self, alpha: Array) -> Array:
         """Return Eᵢ = gᵢ − yᵢpᵢ. The slope of W along αᵢ is −yᵢEᵢ."""

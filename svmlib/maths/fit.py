@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import EPSILON, Array, as_points, median_row
-from .certificate import certify
+from .arrays import EPSILON, Array, as_numbers, as_points, median_row
+from .certificate import Certificate, certify
 from .diagnosis import NO_DIRECTION, explain_unbounded, warn_unless_optimal
 from .dual import Dual, LinearDual, UnboundedError
 from .kernels import Kernel, Linear, is_valid, kernel_matrix
@@ -24,7 +24,7 @@ class Solver:
     The estimators extend it for large and sparse data, in scale/solver.py.
     """
 
-    is_exact = True
+    wants_polish = True
 
     def __init__(self, max_steps: int | None = None) -> None:
         self.max_steps = max_steps
@@ -56,59 +56,72 @@ def optimise(
     """Centre, start, solve, polish and certify. The caller has checked the input."""
     # Numbers far from 0 would lose their digits. Where Σαᵢyᵢ = 0, a shift of the targets changes
     # only b, and with the linear kernel so does a shift of the points.
-    points, origin, level, linear = X, None, 0.0, isinstance(kernel, Linear)
+    points, origin, linear = X, None, isinstance(kernel, Linear)
     if linear and not problem.is_one_class:
         points, origin = solver.centre(X)
-    if problem.is_regression:
-        level = float(np.sort(problem.y * problem.p)[X.shape[0]])  # the median target
-        problem = problem._replace(p=problem.p - problem.y * level)
+    problem, level = problem.centred()
 
-    dual = solver.pose(problem, points, kernel)
-    if not dual.convex and math.isinf(dual.C.max()):
-        raise ValueError(f"{kernel} is not a valid kernel on these points, so it needs a finite C.")
-    try:
-        start = problem.start if near is None or not dual.convex else problem.feasible(near)
-        alpha, E = solver.maximise(dual, start)
-        if abs((alpha - problem.start) @ dual.y) > 1e-13 * alpha.sum():  # left by a far larger α
-            alpha, E = solver.maximise(dual, problem.feasible(alpha))
-        if solver.is_exact:
-            alpha, E = polish(dual, alpha, E)
-    except UnboundedError:
-        raise explain_unbounded(problem, points, kernel) from None
-    if problem.is_regression and gains_nothing(dual, alpha, E):
-        alpha, E = problem.start, dual.errors(problem.start)
-    if problem.is_one_class and has_no_direction(dual, alpha, E):
-        raise ValueError(NO_DIRECTION)
+    # A wild target would hide the others in its rounding error, so it is first brought nearer.
+    # If its multipliers then end on the walls that it pushes them to, it would change nothing.
+    clipped = problem.clipped()
+    dual, alpha, E = find_optimum(clipped, points, kernel, solver, near)
+    cut = problem.p - clipped.p
+    if clipped is not problem and (alpha != np.where(cut > 0, problem.C, 0))[cut != 0].any():
+        (dual, alpha, E), cut = find_optimum(problem, points, kernel, solver, near), 0 * cut
 
     b = dual.bias(alpha, E) + level
     w = problem.coefficients(alpha) @ points if linear else None
     if origin is not None:
         b -= float(w @ origin)
     certificate = certify(dual, alpha, E)
+    if price := float(cut @ alpha):  # of the slack that was cut off, which both objectives hold
+        certificate = Certificate(certificate.primal + price, certificate.dual + price, dual.convex)
     return Fit(X=X, y=dual.y, kernel=kernel, alpha=alpha, b=b, certificate=certificate, linear_w=w)
 
 
-def gains_nothing(dual: Dual, alpha: Array, E: Array) -> bool:
-    """Say whether W(α) is no better than W(0) = 0. Then α holds nothing but rounding errors."""
-    return bool(alpha @ (dual.p - dual.y * E) / 2 <= 4 * EPSILON * (np.abs(dual.p) @ alpha))
+def find_optimum(
+    problem: Problem, X: Array, kernel: Kernel, solver: Solver, near: Array | None
+) -> tuple[Dual, Array, Array]:
+    """Return the dual, its best α and the errors E, or raise an error that says why it has none."""
+    dual = solver.pose(problem, X, kernel)
+    if not dual.convex and math.isinf(dual.C.max()):
+        raise ValueError(
+            f"These points need a finite C, since {kernel} is not a valid kernel here."
+        )
+    try:
+        start = problem.start if near is None or not dual.convex else problem.feasible(near)
+        alpha, E = solver.maximise(dual, start)
+        if abs((alpha - problem.start) @ dual.y) > 1e-13 * alpha.sum():  # left by a far larger α
+            alpha, E = solver.maximise(dual, problem.feasible(alpha))
+        if solver.wants_polish:
+            alpha, E = polish(dual, alpha, E)
+    except UnboundedError:
+        raise explain_unbounded(problem, X, kernel) from None
+    if problem.is_one_class and has_no_direction(dual, alpha, E):
+        raise ValueError(NO_DIRECTION)
+    if problem.is_regression and dual.objective(alpha, E) <= 4 * EPSILON * (abs(dual.p) @ alpha):
+        return dual, problem.start, dual.errors(problem.start)  # α = 0 is just as good
+    return dual, alpha, E
 
 
 def has_no_direction(dual: Dual, alpha: Array, E: Array) -> bool:
     """Say whether a one-class SVM's w = Σ αᵢφ(xᵢ) is 0, to a millionth of the size of its terms."""
     size = alpha @ np.sqrt(np.abs(dual.diagonal))
-    return dual.convex and bool(alpha @ E <= (1e-6 * size) ** 2)
+    return dual.convex and bool(abs(alpha @ E) <= (1e-6 * size) ** 2)
 
 
 def fit_problem(problem: Problem, X: ArrayLike, kernel: Kernel, near: Array | None = None) -> Fit:
     """Solve a problem on points X. Multipliers `near` the answer change only the speed."""
     X = as_points(X)
     check_input(X, kernel, per_row=2 if problem.is_regression else 1)
-    if not (problem.C.min() >= 0 < problem.C.max() and (np.abs(problem.y) == 1).all()):
+    if not (problem.C.min() >= 0 and problem.C.any() and (np.abs(problem.y) == 1).all()):
         raise ValueError("A problem needs a positive C, and labels y that are −1 or +1.")
     if len(X) != problem.point.max() + 1:
         raise ValueError(
             f"The problem has {problem.point.max() + 1} points, but X has {len(X)} rows."
         )
+    if near is not None and (near := as_numbers(near, "near")).shape != problem.y.shape:
+        raise ValueError(f"near must hold the problem's {len(problem.y)} multipliers.")
     fit = optimise(problem, X, kernel, Solver(), near)
     warn_unless_optimal(fit)
     return fit

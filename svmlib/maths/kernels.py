@@ -127,7 +127,8 @@ def is_valid(kernel: Kernel, K: Array, epsilon: float = EPSILON) -> bool:
     rounding = len(K) * epsilon * np.abs(K).max() * 10 + np.finfo(float).tiny
     if np.abs(K - K.T).max() > 1e-6 * np.abs(K).max():
         raise ValueError("A kernel must be symmetric, K(x, z) = K(z, x), and this one is not.")
-    # Since Σαᵢyᵢ = 0, the dual sees only the differences φ(xᵢ) − φ(x₀), with these products.
+    # Since Σαᵢyᵢ is fixed, the dual's curvature depends only on the differences
+    # φ(xᵢ) − φ(x₀), with these products.
     G = K - K[0] - K[:, :1] + K[0, 0]
     G[np.diag_indices_from(G)] += rounding
     try:

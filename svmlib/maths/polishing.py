@@ -7,7 +7,7 @@ from .certificate import certify
 from .dual import Dual
 from .newton import newton_steps
 from .solver import MAX_NEWTON_ROWS
-from .stopping import rounding_error
+from .stopping import require_precision
 
 NEGLIGIBLE = 1e-9  # a duality gap that is not worth any more work
 
@@ -17,11 +17,11 @@ def polish(dual: Dual, alpha: Array, E: Array) -> tuple[Array, Array]:
 
     Rounding leaves some of them just inside, and there the primal charges C for the slack.
     """
-    rounding, C = rounding_error(dual, alpha), dual.C[dual.free(alpha)]
+    rounding, C = require_precision(dual, alpha), dual.C[dual.free(alpha)]
     charge = rounding * C[np.isfinite(C)].sum()
-    size = abs(alpha @ (dual.p - dual.y * E))  # twice |W(α)|
-    if charge <= NEGLIGIBLE * size or len(C) > MAX_NEWTON_ROWS:
+    if charge <= NEGLIGIBLE * abs(2 * dual.objective(alpha, E)) or len(C) > MAX_NEWTON_ROWS:
         return alpha, E
+    # Try moves of several lengths, each a multiple k of the rounding error.
     moved = (newton_steps(dual, alpha, E - k * rounding * dual.y, most=3) for k in (16, 4, 2, 1, 0))
     candidates = [*((a, dual.errors(a)) for a in moved), (alpha, E)]
     # Take the first, and so the longest, move whose gap is negligible, or else the smallest gap.

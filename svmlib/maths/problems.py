@@ -33,6 +33,22 @@ class Problem(NamedTuple):
         """Return the β in f(x) = Σᵢ βᵢ K(xᵢ, x) + b, one for each point."""
         return np.bincount(self.point, alpha * self.y)
 
+    def centred(self) -> tuple["Problem", float]:
+        """Return the problem with its targets measured from their median, and that median."""
+        if not self.is_regression:
+            return self, 0.0
+        level = float(np.sort(self.y * self.p)[len(self.p) // 2])
+        return self._replace(p=self.p - self.y * level), level
+
+    def clipped(self) -> "Problem":
+        """Return the problem with no target over 1,000 times as far out as nine tenths are."""
+        if not self.is_regression:
+            return self
+        sizes = np.sort(np.abs(self.p))
+        limit = 1000 * sizes[len(sizes) * 9 // 10 - 1]
+        is_wild = 0 < limit < sizes[-1] and np.isfinite(self.C).all()
+        return self._replace(p=np.clip(self.p, -limit, limit)) if is_wild else self
+
     def feasible(self, alpha: Array) -> Array:
         """Clip α into the box, then bring Σαᵢyᵢ to the value that it has at the start."""
         alpha = np.minimum(np.maximum(alpha, 0), self.C)
@@ -60,7 +76,7 @@ def classification(y: Array, C: Array | float) -> Problem:
 
 def regression(t: Array, C: Array | float, epsilon: float) -> Problem:
     """Each point wants two things: f(xᵢ) ≥ tᵢ − ε, and −f(xᵢ) ≥ −tᵢ − ε."""
-    t, n = as_numbers(t, "t"), len(t)
+    t, n = as_numbers(t, "t").ravel(), np.size(t)
     if not 0 <= epsilon < np.inf:
         raise ValueError(f"epsilon (ε) must be finite and ≥ 0, not {epsilon}.")
     point, y = np.tile(np.arange(n), 2), np.repeat([1.0, -1.0], n)

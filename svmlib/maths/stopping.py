@@ -13,11 +13,16 @@ PATIENCE = 8  # the number of rounds without progress after which the solver giv
 def rounding_error(dual: Dual, alpha: Array) -> float:
     """Estimate the rounding error in an error Eᵢ, from the size of the terms that it sums."""
     norms = np.sqrt(np.abs(dual.diagonal))  # ‖φ(xᵢ)‖, and |Kᵢⱼ| ≤ ‖φ(xᵢ)‖ ‖φ(xⱼ)‖
-    terms, largest_p = alpha * norms, float(np.abs(dual.p).max())
-    error = EPSILON * (float((norms * (alpha > 0)).max()) * math.sqrt(terms @ terms) + largest_p)
-    if error > 0.1 * largest_p > 0:
+    terms, longest = alpha * norms, float((norms * (alpha > 0)).max())
+    return EPSILON * (longest * math.sqrt(terms @ terms) + float(np.abs(dual.p).max()))
+
+
+def require_precision(dual: Dual, alpha: Array) -> float:
+    """Return the rounding error, or raise an error if it is not small beside the margins."""
+    rounding = rounding_error(dual, alpha)
+    if rounding > 0.1 * np.abs(dual.p).max() > 0:
         raise UnboundedError("The multipliers are so large that the scores are lost in rounding.")
-    return error
+    return rounding
 
 
 class StoppingRule:
@@ -30,7 +35,7 @@ class StoppingRule:
 
     def is_met(self, alpha: Array, E: Array) -> bool:
         """Say whether the KKT conditions hold, to tol or to rounding, or the solver has stalled."""
-        self.rounding = rounding_error(self.dual, alpha)
+        self.rounding = require_precision(self.dual, alpha)
         least, greatest = self.dual.bias_limits(alpha, E)
         violation, rounding_of_b = least - greatest, 200 * EPSILON * abs(least)
         if violation <= max(self.tol, 16 * self.rounding, rounding_of_b):
@@ -39,7 +44,7 @@ class StoppingRule:
 
     def has_stalled(self, alpha: Array, E: Array, violation: float) -> bool:
         """Say whether many rounds in a row have neither raised W nor lowered the violation."""
-        W = alpha @ (self.dual.p - self.dual.y * E) / 2
+        W = self.dual.objective(alpha, E)
         raised = W > self.best_W + self.rounding * np.linalg.norm(alpha)
         lowered = violation < 0.9 * self.best_violation
         self.best_W, self.best_violation = max(W, self.best_W), min(violation, self.best_violation)

@@ -14,7 +14,7 @@ from .kernels import OfProducts, is_always_valid
 from .points import DENSE_SHARE, Points, centre_of, dense, is_sparse, shifted, squared_norms
 from .threads import Map
 
-Rows = Array | slice
+Selection = Array | slice
 
 
 def even_blocks(n: int, size: int) -> list[slice]:
@@ -32,7 +32,7 @@ class Gram(ABC):
     shape: tuple[int, int]
 
     @abstractmethod
-    def block(self, rows: Rows, columns: Rows) -> Array:
+    def block(self, rows: Selection, columns: Selection) -> Array:
         """Return these rows and columns of the matrix."""
 
     def diagonal(self) -> Array:
@@ -61,7 +61,7 @@ class CallableGram(Gram):
     def __init__(self, kernel: Any, Z: Points, X: Points) -> None:
         self.kernel, self.Z, self.X, self.shape = kernel, Z, X, (Z.shape[0], X.shape[0])
 
-    def block(self, rows: Rows, columns: Rows) -> Array:
+    def block(self, rows: Selection, columns: Selection) -> Array:
         Z, X = self.Z[rows], self.X[columns]
         K = dense(self.kernel(X, Z)).astype(float, copy=False)
         require_shape(K, (X.shape[0], Z.shape[0]))
@@ -81,7 +81,7 @@ class StoredGram(Gram):
             raise overflow(kernel)
         self.shape = len(self.K), len(self.K)
 
-    def block(self, rows: Rows, columns: Rows) -> Array:
+    def block(self, rows: Selection, columns: Selection) -> Array:
         band = self.K[rows]
         return band[:, columns] if isinstance(columns, slice) else band.take(columns, axis=1)
 
@@ -110,7 +110,7 @@ class ProductGram(Gram):
             self.rare = self.Z[:, ~common], self.X[:, ~common]
             self.transposed = self.rare[1].T.tocsr()
 
-    def products(self, rows: Rows, columns: Rows) -> Array:
+    def products(self, rows: Selection, columns: Selection) -> Array:
         if not self.whole_rows:
             return self.Z[rows] @ self.X[columns].T
         right = self.transposed if isinstance(columns, slice) else self.rare[1][columns].T
@@ -121,7 +121,7 @@ class ProductGram(Gram):
     def of_products(self, P: Array) -> Array:
         return P if isinstance(self.kernel, Linear) else self.kernel.of_products(P)
 
-    def block(self, rows: Rows, columns: Rows) -> Array:
+    def block(self, rows: Selection, columns: Selection) -> Array:
         return self.of_products(self.products(rows, columns))
 
     def diagonal(self) -> Array:
@@ -147,7 +147,7 @@ class GaussianGram(ProductGram):
         self.safe_term = accuracy / self.rounding
         self.rounding *= 1 + min(self.largest_term, self.safe_term)
 
-    def block(self, rows: Rows, columns: Rows) -> Array:
+    def block(self, rows: Selection, columns: Selection) -> Array:
         if self.whole_rows:
             P = self.products(rows, columns)
             P += self.u[rows, None]
@@ -163,7 +163,7 @@ class GaussianGram(ProductGram):
             np.clip(P, least, 0, out=P)
         return np.exp(P, out=P)
 
-    def subtract_neighbours(self, P: Array, rows: Rows, columns: Rows) -> None:
+    def subtract_neighbours(self, P: Array, rows: Selection, columns: Selection) -> None:
         """Compute again each exponent that has large terms, and may yet be near enough to 0."""
         terms = -self.u[rows, None] - self.v[columns]
         i, j = np.nonzero((terms > self.safe_term) & ~(P < -40 - 1e-12 * terms))

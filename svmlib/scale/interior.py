@@ -1,7 +1,7 @@
-"""A warm start for the linear kernel, by an interior-point method.
+"""An interior-point method for a linear SVM, whose result is a warm start for SMO.
 
-With few features K has low rank, and there SMO is slow (chapter 5). The same low rank makes a
-Newton step on all the multipliers cost only n·m², and some twenty come close to the optimum.
+With m features, a Newton step on all n multipliers costs only n·m². Some fifteen such steps come
+close to the optimum, whatever C is. low_rank.py decides when to use them.
 """
 
 from collections.abc import Callable

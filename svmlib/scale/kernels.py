@@ -38,6 +38,9 @@ class Power(OfProducts):
                 K *= P
         return K
 
+    def __str__(self) -> str:
+        return f"the polynomial kernel of degree {self.degree}"
+
 
 @dataclass(frozen=True)
 class Tanh(OfProducts):
@@ -51,6 +54,9 @@ class Tanh(OfProducts):
         P += float(self.coef0)
         return np.tanh(P, out=P)
 
+    def __str__(self) -> str:
+        return "the sigmoid kernel"
+
 
 @dataclass(frozen=True)
 class Precomputed:
@@ -59,7 +65,7 @@ class Precomputed:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Lookup:
-    """Reads a precomputed matrix. Map point has one feature, which is its row's number."""
+    """Reads a precomputed matrix. Each point has one feature, which is its row's number."""
 
     K: Array
 

@@ -21,7 +21,7 @@ from .threads import Map
 
 MAX_RANK = 2000  # beyond this, one step of the interior point takes too long to interrupt
 NEWTON_STEPS = 15  # about as many as an interior point takes
-FIRST_PATIENCE = 2e8  # with a kernel, whose rank is unknown
+FIRST_BUDGET = 2e8  # with a kernel, whose rank is unknown
 
 
 class LowRankStart:
@@ -31,20 +31,20 @@ class LowRankStart:
         self, problem: Problem, X: Points, kernel: Any, steps: Steps, stored: bool
     ) -> None:
         self.problem, self.X, self.kernel, self.steps = problem, X, kernel, steps
-        self.patience, self.round_cost, self.rounds = FIRST_PATIENCE, 0.0, 0
+        self.budget, self.round_cost, self.rounds = FIRST_BUDGET, 0.0, 0
         if isinstance(kernel, Linear):
             n, m = X.shape
-            self.patience = NEWTON_STEPS * (n + m) * m**2 if m <= MAX_RANK else math.inf
+            self.budget = NEWTON_STEPS * (n + m) * m**2 if m <= MAX_RANK else math.inf
             self.round_cost = 5e7 + 1e5 * m + 12 * (X.nnz if is_sparse(X) else n * m)
-            if not stored and self.patience < self.round_cost * n / 100:
-                self.patience = 0  # no fit of this size ends in so few rounds
+            if not stored and self.budget < self.round_cost * n / 100:
+                self.budget = 0  # no fit of this size ends in so few rounds
 
     @property
     def is_due(self) -> bool:
-        return self.steps.slow_work + self.rounds * self.round_cost >= self.patience
+        return self.steps.slow_work + self.rounds * self.round_cost >= self.budget
 
     def rule_out(self) -> None:
-        self.patience = math.inf
+        self.budget = math.inf
 
     def attempt(self, room: int, parallel_map: Map) -> Array | None:
         """Return a nearly optimal α, or None if the rank is too high to be worth it as yet."""
@@ -57,7 +57,7 @@ class LowRankStart:
             error = 0.01 * (median_row(np.abs(self.problem.p)) or 1) / self.problem.C.max()
             features = incomplete_cholesky(gram_of(self.kernel, self.X, self.X), rank, error)
             if features is None:
-                self.patience = 4 * work if rank < limit else math.inf
+                self.budget = 4 * work if rank < limit else math.inf
                 return None
         self.rule_out()
         return interior_point(features, self.problem, parallel_map, self.steps)

@@ -15,8 +15,8 @@ from ..maths.dual import Dual
 from ..maths.fit import Solver, has_no_direction
 from ..maths.kernels import Linear
 from ..maths.problems import Problem
-from ..maths.solver import solve, total_steps
-from ..maths.stopping import rounding_error
+from ..maths.solver import smo_steps_per_round, solve, total_steps
+from ..maths.stopping import require_precision, rounding_error
 from .gram import gram_of
 from .implicit_dual import ImplicitDual
 from .low_rank import LowRankStart
@@ -26,6 +26,8 @@ from .steps import Steps
 from .threads import Map
 from .working_set import improve
 
+SAFETY = 0.85  # the share of tol that is aimed for, which leaves the rest for rounding errors
+FINISHING_ROUNDS = 16
 STORED_ROUNDS = 8  # if a stored dual needs more than these, `solve` is the better method
 
 
@@ -46,8 +48,10 @@ class ScalableSolver(Solver):
 
     def __init__(self, settings: Settings, parallel_map: Map, cancelled: threading.Event) -> None:
         self.settings, self.parallel_map = settings, parallel_map
+        # In an exact fit, the last digits of the gap are left to `solve`.
+        self.gap_tol = 1e-3 if settings.exact else settings.tol
         self.steps = Steps(settings.max_steps, cancelled)
-        self.is_exact, self.violation = settings.exact, math.inf
+        self.wants_polish, self.violation = False, math.inf
 
     def centre(self, X: Points) -> tuple[Points, Array]:
         origin = centre_of(X)
@@ -64,30 +68,45 @@ class ScalableSolver(Solver):
 
     def maximise(self, dual: Dual, start: Array) -> tuple[Array, Array]:
         alpha, E = start.copy(), dual.errors(start)
-        tol = self.settings.tol
-        if self.is_exact:  # then SMO need only find which multipliers are free
+        tol = min(self.settings.tol, 1)
+        if self.settings.exact:  # this is fine enough to show which multipliers are free
             tol = 5e-5 * (float(median_row(np.abs(dual.p))) or dual.violation(alpha, E))
         converged = self.converge(dual, alpha, E, tol)
         # A stored dual is small enough for `solve` to finish whatever SMO could not.
-        self.is_exact |= not converged and not isinstance(dual, ImplicitDual)
-        if self.is_exact and self.steps.left:
-            most = min(self.steps.left, total_steps(dual))
-            alpha = solve(dual, alpha, self.steps.choose_pair, most)
-            E = dual.errors(alpha)
-            self.violation = dual.violation(alpha, E)
-        self.is_exact &= self.steps.left > 0  # once the steps are used up, nothing more is done
+        unfinished = not converged and not isinstance(dual, ImplicitDual)
+        if (self.settings.exact or unfinished) and self.steps.left:
+            alpha, E = self.finish(dual, alpha, E, converged)
+            self.wants_polish = self.steps.left > 0
         return alpha, E
 
+    def finish(self, dual: Dual, alpha: Array, E: Array, converged: bool) -> tuple[Array, Array]:
+        """Go on to rounding error with `solve`.
+
+        That usually takes a round or two. If K is nearly singular it can take hundreds, and those
+        are not spent on a fit that is already within tol.
+        """
+        most = (
+            FINISHING_ROUNDS * smo_steps_per_round(dual, alpha) if converged else total_steps(dual)
+        )
+        found = solve(dual, alpha, self.steps.choose_pair, min(most, self.steps.left))
+        errors = dual.errors(found)
+        violation = dual.violation(found, errors)
+        gave_up = converged and violation > self.violation / 1000  # then the primal may be worse
+        if gave_up and self.gap(dual, found, errors) > self.gap(dual, alpha, E):
+            return alpha, E
+        self.violation = violation
+        return found, errors
+
     def converge(self, dual: Dual, alpha: Array, E: Array, tol: float) -> bool:
-        """Change α and E until the violation and the gap are ≤ tol. Say whether they are."""
-        aim, previous = 0.8 * (tol if self.is_exact else min(tol, 1)), math.inf
+        """Change α and E until the violation is ≤ tol and the gap is closed. Say if that worked."""
+        aim, previous = SAFETY * tol, math.inf
         while True:
             if isinstance(dual, ImplicitDual):
                 self.decompose(dual, alpha, E, aim)
             else:
                 self.take_rounds(dual, alpha, E, aim)
             self.violation = violation = dual.violation(alpha, E)
-            excess = 0 if self.is_exact else self.gap(dual, alpha, E) / (0.9 * tol)
+            excess = self.gap(dual, alpha, E) / (SAFETY * self.gap_tol)
             if violation <= tol and excess <= 1:
                 return True
             if not self.steps.left:
@@ -115,7 +134,7 @@ class ScalableSolver(Solver):
         for _ in range(STORED_ROUNDS):
             if self.low_rank.is_due or self.steps.take_round(dual, alpha, E, aim):
                 break
-            rounding_error(dual, alpha)  # raises an error if the multipliers have grown too large
+            require_precision(dual, alpha)
         E[:] = dual.errors(alpha)
 
     def decompose(self, dual: ImplicitDual, alpha: Array, E: Array, aim: float) -> None:
@@ -132,12 +151,12 @@ class ScalableSolver(Solver):
                 self.settings.report(self.steps.taken, violation, certify(dual, alpha, E).gap)
                 next_report = time.monotonic() + 1
             self.low_rank.rounds += 1
-            drift = factor * rounding_error(dual, np.abs(alpha - start))
+            drift = factor * require_precision(dual, np.abs(alpha - start))
             return not self.low_rank.is_due and violation > max(drift / 4, attainable)
 
         improve(dual, alpha, E, aim, self.steps, should_continue)
         b, violation = dual.bias(alpha, E), dual.violation(alpha, E)
-        drift = factor * rounding_error(dual, alpha)
+        drift = factor * require_precision(dual, alpha)
         if self.problem.is_one_class:  # its scores are about as large as b, and so is their error
             drift += dual.gram.rounding * abs(b)
         if drift > violation / 2 or self.problem.is_one_class:

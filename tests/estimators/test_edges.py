@@ -5,7 +5,18 @@ import pytest
 from scipy import sparse
 from sklearn import svm
 
-from svmlib import SVC, SVR, Gaussian, Linear, NotSeparableError, OneClassSVM, data, train
+from svmlib import (
+    SVC,
+    SVR,
+    Gaussian,
+    Linear,
+    NotSeparableError,
+    OneClassSVM,
+    Polynomial,
+    Sigmoid,
+    data,
+    train,
+)
 from svmlib.maths.fit import fit_problem
 from svmlib.maths.problems import classification, novelty, regression
 
@@ -132,3 +143,46 @@ def test_small_targets_take_the_steps_of_the_same_problem_rescaled(n):
     small, usual = SVR(C=100 * unit, epsilon=0.1 * unit).fit(X, unit * t), SVR(C=100).fit(X, t)
     np.testing.assert_allclose(small.predict(X) / unit, usual.predict(X), atol=2e-3)
     assert small.n_iter_ <= 1.5 * usual.n_iter_
+
+
+@sizes
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+@pytest.mark.parametrize("wild", [999_999_999, -1e20, 9.97e36])
+def test_a_wild_target_counts_as_any_other_that_is_outside_the_tube(n, kernel, wild):
+    X = normal(n)
+    t = np.sin(X[:, 0]) + X[:, 1] + 0.1 * normal(n, 1, seed=1)[:, 0]
+    models = [
+        SVR(kernel=kernel, tol=1e-6).fit(X, np.append(far, t[1:]))
+        for far in (wild, 50 * np.sign(wild))
+    ]
+    np.testing.assert_allclose(models[0].predict(X), models[1].predict(X), atol=1e-4)
+    assert models[0].certificate_.dual == pytest.approx(abs(wild), rel=1e-5)
+
+
+def test_a_far_target_that_the_model_can_reach_is_not_clipped():
+    x = np.append(np.linspace(0, 1, 50), 1e5)
+    fit = fit_problem(regression(2 * x, 10, 0.01), x, Linear())
+    assert fit.decision([1e5]) == pytest.approx(2e5 - 0.01) and fit.certificate.optimal
+
+
+def test_an_exact_fit_on_a_nearly_singular_kernel_matrix_ends_soon():
+    X = normal(900, 1)
+    model = SVR(epsilon=0, max_iter=1_000_000).fit(X, np.sin(X[:, 0]))
+    assert model.certificate_.gap <= 1e-3
+
+
+@pytest.mark.parametrize("n", [300, 1500])
+def test_a_constant_added_to_a_one_class_kernel_changes_nothing(n):
+    K = Gaussian(1)(normal(n), normal(n))
+    f, g = (
+        OneClassSVM(kernel="precomputed", tol=1e-6).fit(A).decision_function(A) for A in (K, K - 1)
+    )
+    np.testing.assert_allclose(f, g, atol=1e-4)
+
+
+@pytest.mark.parametrize("kernel", [Polynomial(2), Sigmoid(0.1), Gaussian(1), Linear()], ids=str)
+def test_the_books_kernels_take_a_sparse_matrix(kernel):
+    X = sparse.random(300, 200, density=0.02, format="csr", rng=np.random.default_rng(0))
+    y = np.ravel(X[:, :100].sum(axis=1) > X[:, 100:].sum(axis=1))
+    f, g = (SVC(kernel=kernel).fit(A, y).decision_function(A) for A in (X, X.toarray()))
+    np.testing.assert_allclose(f, g, atol=1e-6)

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn.datasets import make_classification, make_moons
+from threadpoolctl import threadpool_limits
 
 from svmlib import SVC, Dual, Gaussian, Linear, NotSeparableError, certify
 from svmlib.maths.problems import classification, novelty, regression
@@ -25,6 +26,7 @@ from svmlib.scale.kernels import Power, Precomputed, Tanh
 from svmlib.scale.low_rank import incomplete_cholesky
 from svmlib.scale.scoring import scores
 from svmlib.scale.solver import Settings
+from svmlib.scale.threads import blas, threads
 
 KERNELS = {
     "linear": (Linear(), lambda X, Z: X @ Z.T),
@@ -250,3 +252,13 @@ def test_an_incomplete_factorisation_is_as_near_as_was_asked_or_is_refused(seed,
     else:
         assert features.shape[1] <= most
         assert np.abs(features @ features.T - Gaussian(sigma)(X, X)).max() <= 1e-4
+
+
+def test_fits_that_overlap_give_blas_its_threads_back():
+    with threadpool_limits(3, "blas"):
+        first, second = threads(True), threads(True)
+        assert first.__enter__()[1] == second.__enter__()[1] == 3
+        first.__exit__(None, None, None)
+        assert {library.num_threads for library in blas().lib_controllers} == {1}
+        second.__exit__(None, None, None)
+        assert {library.num_threads for library in blas().lib_controllers} == {3}
