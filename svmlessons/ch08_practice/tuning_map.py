@@ -11,8 +11,9 @@ from svmlib.labs.marks import Mark, curve, text
 from svmlib.labs.scene import Part, handle, panel
 from svmlib.maths.arrays import Array
 from svmlib.maths.dual import Dual
-from svmlib.maths.kernels import Gaussian
-from svmlib.maths.solver import solve
+from svmlib.maths.fit import Solver, optimise
+from svmlib.maths.kernels import Gaussian, Kernel
+from svmlib.maths.problems import Problem, classification
 
 FOLDS = 5
 C_SLIDER = Slider("C", "C", 1.0, low=0.01, high=10_000, step=1.0, log=True)
@@ -30,21 +31,32 @@ FoldCounts = list[list[int]]  # for each cell, how many points were right in eac
 
 
 @lru_cache(maxsize=2)
-def prepared(rows: Rows, sigma: float) -> tuple[Array, Array, Array]:
-    """Return the kernel matrix, the labels and each point's fold. Many fits share these."""
+def prepared(rows: Rows, sigma: float) -> tuple[Array, Array, Array, Array]:
+    """Return the points, their labels, their folds and their kernel matrix, which fits share."""
     table = np.array(rows)
     X, y = table[:, :2], table[:, 2]
-    return Gaussian(sigma)(X, X), y, folds(y, FOLDS)
+    return X, y, folds(y, FOLDS), Gaussian(sigma)(X, X)
+
+
+class KnownMatrix(Solver):
+    """The usual solver, given a kernel matrix that has been computed already."""
+
+    def __init__(self, K: Array) -> None:
+        super().__init__()
+        self.K = K
+
+    def pose(self, problem: Problem, X: Array, kernel: Kernel) -> Dual:
+        return Dual(self.K, problem.y, problem.C)
 
 
 def right_in_fold(rows: Rows, cell: int, k: int) -> int:
     """Train without fold k, and count the points of that fold which the model gets right."""
     C, sigma = SETTINGS[cell]
-    K, y, fold = prepared(rows, sigma)
+    X, y, fold, K = prepared(rows, sigma)
     held, kept = fold == k, fold != k
-    dual = Dual(K[kept][:, kept], y[kept], C)
-    alpha = solve(dual)
-    f = K[held][:, kept] @ (alpha * y[kept]) + dual.bias(alpha, dual.errors(alpha))
+    columns = K.compress(kept, axis=1)
+    fit = optimise(classification(y[kept], C), X[kept], Gaussian(sigma), KnownMatrix(columns[kept]))
+    f = columns[held] @ fit.beta + fit.b
     return int(np.sum((f > 0) == (y[held] > 0)))
 
 

@@ -44,8 +44,7 @@ def interior_point(X: Points, problem: Problem, parallel_map: Map, steps: Steps)
     now = Iterate(C / 2, C / 2, price, price, np.zeros(X.shape[1] + 1))
     with np.errstate(all="ignore"):
         for _ in range(min(100, steps.left)):
-            W = p @ now.alpha - now.wb[:-1] @ now.wb[:-1] / 2
-            if now.gap < 1e-9 * max(abs(W), 1e-4 * now.alpha.sum()):
+            if is_near_enough(now, problem):
                 break
             steps.count(1)
             try:
@@ -58,10 +57,25 @@ def interior_point(X: Points, problem: Problem, parallel_map: Map, steps: Steps)
             if not np.isfinite(then.gap + then.wb.sum()):
                 break
             now = then
-    # A multiplier that is nearer to a wall than that wall's price is to 0 belongs on the wall.
-    unit = np.minimum(C, now.alpha.max()) / (np.abs(p).mean() or 1 + abs(now.wb[-1]))
-    alpha = np.where(now.alpha < now.z * unit, 0, np.where(now.s < now.xi * unit, C, now.alpha))
-    return problem.feasible(alpha)
+    return problem.feasible(on_walls(now, problem))
+
+
+def on_walls(now: Iterate, problem: Problem) -> Array:
+    """Return α, with a multiplier on a wall if it is nearer to it than the wall's price is to 0."""
+    C = problem.C
+    unit = np.minimum(C, now.alpha.max()) / (np.abs(problem.p).mean() or 1 + abs(now.wb[-1]))
+    return np.where(now.alpha < now.z * unit, 0, np.where(now.s < now.xi * unit, C, now.alpha))
+
+
+def is_near_enough(now: Iterate, problem: Problem) -> bool:
+    """Say whether the gap is small, and whether it is clear which multipliers are free."""
+    W = problem.p @ now.alpha - now.wb[:-1] @ now.wb[:-1] / 2
+    gap = now.gap / max(abs(W), 1e-4 * now.alpha.sum())
+    if gap > 1e-9:
+        return False
+    alpha = on_walls(now, problem)  # m features leave m + 1 free, unless points are repeated
+    free = np.count_nonzero((alpha > 0) & (alpha < problem.C))
+    return bool(gap < 1e-14 or free <= 4 * len(now.wb))
 
 
 def newtons_method(

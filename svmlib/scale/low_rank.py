@@ -68,7 +68,7 @@ def incomplete_cholesky(gram: Gram, most: int, error: float) -> Array | None:
     residual = gram.diagonal().astype(float)  # the diagonal of K − ΦΦᵀ, which bounds its entries
     first, rounding = residual.mean(), 1e-14 * residual.max()
     error, columns, rank = max(error, rounding), np.empty((most, len(residual))), 0
-    while rank < most and residual.max() > max(rounding, error / 1000):  # finer, if there is room
+    while rank < most and residual.max() > rounding:  # finer than was asked, if there is room
         pivot = residual.argmax(axis=0, keepdims=True)
         column = gram.block(pivot, slice(None))[0] - columns[:rank, pivot[0]] @ columns[:rank]
         columns[rank] = column / math.sqrt(residual[pivot[0]])

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..maths.arrays import EPSILON, Array, median_row
-from ..maths.certificate import certify
+from ..maths.certificate import EXACT, certify
 from ..maths.dual import Dual
 from ..maths.fit import Solver, has_no_direction
 from ..maths.kernels import Linear
@@ -27,7 +27,7 @@ from .threads import Map
 from .working_set import improve
 
 SAFETY = 0.85  # the share of tol that is aimed for, which leaves the rest for rounding errors
-FINISHING_ROUNDS = 16
+FINISHING_ROUNDS = 6  # of `solve`, at the end of an exact fit
 STORED_ROUNDS = 8  # if a stored dual needs more than these, `solve` is the better method
 
 
@@ -48,8 +48,6 @@ class ScalableSolver(Solver):
 
     def __init__(self, settings: Settings, parallel_map: Map, cancelled: threading.Event) -> None:
         self.settings, self.parallel_map = settings, parallel_map
-        # In an exact fit, the last digits of the gap are left to `solve`.
-        self.gap_tol = 1e-3 if settings.exact else settings.tol
         self.steps = Steps(settings.max_steps, cancelled)
         self.wants_polish, self.violation = False, math.inf
 
@@ -67,38 +65,31 @@ class ScalableSolver(Solver):
         return dual
 
     def maximise(self, dual: Dual, start: Array) -> tuple[Array, Array]:
-        alpha, E = start.copy(), dual.errors(start)
-        tol = min(self.settings.tol, 1)
-        if self.settings.exact:  # this is fine enough to show which multipliers are free
+        alpha, E, exact = start.copy(), dual.errors(start), self.settings.exact
+        tol, gap_tol = min(self.settings.tol, 1), self.settings.tol
+        if exact:
+            # Once SMO has shown which multipliers are free, `solve` usually needs a round or two.
+            # If K is nearly singular it can need hundreds, and SMO is quicker to close the gap.
             tol = 5e-5 * (float(median_row(np.abs(dual.p))) or dual.violation(alpha, E))
-        converged = self.converge(dual, alpha, E, tol)
-        # A stored dual is small enough for `solve` to finish whatever SMO could not.
-        unfinished = not converged and not isinstance(dual, ImplicitDual)
-        if (self.settings.exact or unfinished) and self.steps.left:
-            alpha, E = self.finish(dual, alpha, E, converged)
-            self.wants_polish = self.steps.left > 0
+            self.converge(dual, alpha, E, tol, math.inf)
+            self.finish(dual, alpha, E, FINISHING_ROUNDS * smo_steps_per_round(dual, alpha))
+            gap_tol = EXACT
+        done = exact and self.violation <= tol and self.gap(dual, alpha, E) <= gap_tol
+        done = done or self.converge(dual, alpha, E, tol, gap_tol)
+        if not done and (exact or not isinstance(dual, ImplicitDual)):  # then it is small
+            self.finish(dual, alpha, E, total_steps(dual))
         return alpha, E
 
-    def finish(self, dual: Dual, alpha: Array, E: Array, converged: bool) -> tuple[Array, Array]:
-        """Go on to rounding error with `solve`.
+    def finish(self, dual: Dual, alpha: Array, E: Array, most: int) -> None:
+        """Change α and E by `solve`, which goes on to rounding error, in at most so many steps."""
+        if self.steps.left:
+            alpha[:] = solve(dual, alpha, self.steps.choose_pair, min(most, self.steps.left))
+            E[:] = dual.errors(alpha)
+            self.violation = dual.violation(alpha, E)
+        self.wants_polish = self.steps.left > 0
 
-        That usually takes a round or two. If K is nearly singular it can take hundreds, and those
-        are not spent on a fit that is already within tol.
-        """
-        most = (
-            FINISHING_ROUNDS * smo_steps_per_round(dual, alpha) if converged else total_steps(dual)
-        )
-        found = solve(dual, alpha, self.steps.choose_pair, min(most, self.steps.left))
-        errors = dual.errors(found)
-        violation = dual.violation(found, errors)
-        gave_up = converged and violation > self.violation / 1000  # then the primal may be worse
-        if gave_up and self.gap(dual, found, errors) > self.gap(dual, alpha, E):
-            return alpha, E
-        self.violation = violation
-        return found, errors
-
-    def converge(self, dual: Dual, alpha: Array, E: Array, tol: float) -> bool:
-        """Change α and E until the violation is ≤ tol and the gap is closed. Say if that worked."""
+    def converge(self, dual: Dual, alpha: Array, E: Array, tol: float, gap_tol: float) -> bool:
+        """Change α and E until the violation is ≤ tol and the gap ≤ gap_tol. Say if they are."""
         aim, previous = SAFETY * tol, math.inf
         while True:
             if isinstance(dual, ImplicitDual):
@@ -106,7 +97,7 @@ class ScalableSolver(Solver):
             else:
                 self.take_rounds(dual, alpha, E, aim)
             self.violation = violation = dual.violation(alpha, E)
-            excess = self.gap(dual, alpha, E) / (SAFETY * self.gap_tol)
+            excess = self.gap(dual, alpha, E) / (SAFETY * gap_tol) if gap_tol < math.inf else 0
             if violation <= tol and excess <= 1:
                 return True
             if not self.steps.left:

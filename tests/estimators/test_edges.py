@@ -168,7 +168,7 @@ def test_a_far_target_that_the_model_can_reach_is_not_clipped():
 def test_an_exact_fit_on_a_nearly_singular_kernel_matrix_ends_soon():
     X = normal(900, 1)
     model = SVR(epsilon=0, max_iter=1_000_000).fit(X, np.sin(X[:, 0]))
-    assert model.certificate_.gap <= 1e-3
+    assert model.certificate_.optimal
 
 
 @pytest.mark.parametrize("n", [300, 1500])
