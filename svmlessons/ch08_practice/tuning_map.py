@@ -41,6 +41,8 @@ def prepared(rows: Rows, sigma: float) -> tuple[Array, Array, Array, Array]:
 class KnownMatrix(Solver):
     """The usual solver, given a kernel matrix that has been computed already."""
 
+    wants_polish = False  # The map uses only the signs of the scores.
+
     def __init__(self, K: Array) -> None:
         super().__init__()
         self.K = K
