@@ -132,6 +132,8 @@ def tuned() -> Iterator[Case]:
     noisy = datasets.make_classification(3000, 60, n_informative=10, flip_y=0.2, random_state=1)
     yield Case("noisy clusters", noisy, {"C": 100})
     yield Case("other documents, sparse", documents(3000, 50_000, 200), {"kernel": "linear"})
+    yield Case("long documents, sparse", documents(4000, 30_000, 150), {"C": 10})
+    yield Case("two clusters", clusters(4000, 300, 2, seed=5, flip_y=0.1), {})
 
 
 def set_aside() -> Iterator[Case]:
@@ -153,7 +155,7 @@ def set_aside() -> Iterator[Case]:
     yield Case("noisy digits", jittered(datasets.load_digits(return_X_y=True), 6000, 1, seed=5), {})
     yield Case("20 clusters", clusters(12_000, 16, 20, seed=5), {"C": 10})
     yield Case("two clusters", clusters(4900, 11, 2, seed=5, flip_y=0.3), {"C": 10})
-    yield Case("two clusters", clusters(4000, 300, 2, seed=5, flip_y=0.1), {})
+    yield Case("two clusters", clusters(5000, 200, 2, seed=6, flip_y=0.05), {"C": 2})
     yield Case("two clusters", clusters(6000, 50, 2, seed=5, flip_y=0.1), {"kernel": "linear"})
     circles = datasets.make_circles(15_000, noise=0.2, factor=0.6, random_state=5)
     yield Case("circles", circles, {"C": 10})
@@ -161,4 +163,4 @@ def set_aside() -> Iterator[Case]:
     yield Case("S curve", datasets.make_s_curve(7000, noise=0.15, random_state=5), {"C": 5}, "SVR")
     X, y = pictures(4000, seed=5)
     yield Case("other pictures, low or high", (X, y < 5), {"C": 5})
-    yield Case("long documents, sparse", documents(4000, 30_000, 150), {"C": 10})
+    yield Case("short documents, sparse", documents(6000, 40_000, 60), {"C": 5})

@@ -10,6 +10,7 @@ from .scoring import row_sum
 from .threads import Map
 
 CHEAP = 24  # an entry that costs fewer multiplications than this is quicker to compute again
+DEAR = 100  # and one that costs more than this is quicker to fetch even from scattered places
 
 
 class RowCache:
@@ -42,6 +43,25 @@ class RowCache:
             self.held[slots[some], columns] = K[: len(slots[some])]
 
         return total + row_sum(self.gram, rows[missing], u[missing], self.parallel_map, keep)
+
+    def square(self, points: Array) -> Array:
+        """Return the block of these points with themselves, from held rows if that is quicker."""
+        slots = self.slot[points]
+        found, missing = (slots >= 0).nonzero()[0], (slots < 0).nonzero()[0]
+        if self.gram.cost < DEAR or len(found) < len(missing):
+            return self.gram.square(points, self.parallel_map)
+        K = np.empty((len(points), len(points)), self.held.dtype)
+
+        def fill(rows: Array) -> None:
+            if slots[rows[0]] >= 0:
+                K[rows] = self.held[slots[rows]].take(points, axis=1)
+            else:
+                with np.errstate(all="ignore"):
+                    K[rows] = self.gram.block(points[rows], points)
+
+        runs = [missing[run] for run in blocks(len(missing), 256)]
+        list(self.parallel_map(fill, runs + [found[run] for run in blocks(len(found), 32)]))
+        return K
 
     def assign_slots(self, rows: Array) -> Array:
         """Give the least recently used slots to these rows, or to as many of them as fit."""

@@ -90,7 +90,7 @@ class ImplicitDual(Dual):
 
     def stored_part(self, chosen: Array) -> "StoredDual":
         """Return the dual's rows and columns for these multipliers, with their K stored."""
-        K = self.gram.square(self.problem.point[chosen], self.parallel_map)
+        K = self.cache.square(self.problem.point[chosen])
         return StoredDual(K, self.y[chosen], self.C[chosen], self.p[chosen])
 
 

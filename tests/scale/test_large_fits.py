@@ -172,14 +172,16 @@ def test_numba_is_not_loaded_for_a_small_fit_nor_needed_for_a_large_one():
 
 
 @given(seed=st.integers(0, 10**6), slots=st.integers(0, 45))
-def test_the_cache_never_changes_a_sum(seed, slots):
+def test_the_cache_never_changes_a_sum_or_a_block(seed, slots):
     rng = np.random.default_rng(seed)
-    X = rng.normal(size=(40, 30))
+    X = rng.normal(size=(40, 120))
     cache = RowCache(gram_of(Linear(), X, X), slots * 40 * 8, map)
     for _ in range(8):
         rows = rng.choice(40, rng.integers(0, 25), replace=False)
         u, wanted = rng.normal(size=len(rows)), rng.random(len(rows)) < 0.7
         np.testing.assert_allclose(cache.row_sum(rows, u, wanted), u @ X[rows] @ X.T, atol=1e-10)
+        points = np.append(rows, rng.integers(40, size=3))  # regression repeats its points
+        np.testing.assert_allclose(cache.square(points), X[points] @ X[points].T, atol=1e-10)
 
 
 @pytest.mark.parametrize("name", ["gaussian", "narrow", "power", "tanh"])
