@@ -96,9 +96,9 @@ def tuned() -> Iterator[Case]:
     yield Case("pictures, ten classes", (X, y), {"C": 10})
     moons = datasets.make_moons(20_000, noise=0.3, random_state=0)
     yield from (Case("moons", moons, options) for options in variants[:2])
-    clusters = datasets.make_classification(8000, n_informative=8, flip_y=0.05, random_state=0)
-    yield Case("clusters", clusters, {"C": 10})
-    yield Case("clusters", clusters, {"nu": 0.2}, "OneClassSVM")
+    blobs = datasets.make_classification(8000, n_informative=8, flip_y=0.05, random_state=0)
+    yield Case("clusters", blobs, {"C": 10})
+    yield Case("clusters", blobs, {"nu": 0.2}, "OneClassSVM")
     friedman = datasets.make_friedman1(6000, noise=1, random_state=0)
     yield from (Case("Friedman 1", friedman, o, "SVR") for o in ({"C": 10}, variants[2]))
     for X, y in reference("winequality-red.csv"):

@@ -4,6 +4,7 @@ It needs `pip install scikit-learn-intelex`, which nothing else in the project d
 """
 
 import math
+import time
 from collections.abc import Callable, Iterator
 from statistics import geometric_mean
 from typing import Any, NamedTuple
@@ -22,9 +23,18 @@ from svmlib.scale.points import dense
 
 from . import datasets
 from .datasets import Case
-from .timing import best_time
 
 LIBRARIES = (svmlib, sklearn.svm, sklearnex.svm)
+
+
+def best_time(job: Callable[..., object], *arguments: Any) -> float:
+    """Return the least milliseconds in up to 20 runs: at least two, and more if they are quick."""
+    times: list[float] = []
+    while len(times) < 2 or (sum(times) < 0.7 and len(times) < 20):
+        start = time.perf_counter()
+        job(*arguments)
+        times.append(time.perf_counter() - start)
+    return 1000 * min(times)
 
 
 def gap(model: Any, case: Case) -> float:

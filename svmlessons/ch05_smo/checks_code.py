@@ -168,7 +168,7 @@ class PairStep(Code):
             for wall in 0, C:
                 if 0 < abs(new - wall) < 1e-13:
                     return (
-                        f"Rounding has left {new!r} a hair from the wall at {wall:g}. "
+                        f"Rounding has left {new!r} just off the wall at {wall:g}. "
                         "Put it exactly there, or SMO may choose this pair for ever."
                     )
         return ""

@@ -108,9 +108,10 @@ def marks_named(scene, label):
     return [m for panel in scene["panels"] for m in panel["marks"] if m.get("label") == label]
 
 
-def test_every_lab_of_a_chapter_has_one_demonstration(guide):
+def test_each_demonstration_opens_a_different_lab(guide):
+    """Each also has a test of its own below, which fails if the demonstration is missing."""
     names = [re.search("#lab-(.*):", link["href"])[1] for link in guide.select("a.svm-demo")]
-    assert sorted(names) == sorted(set(LABS) - {"playground"})
+    assert names and sorted(names) == sorted(set(names) & set(LABS))
 
 
 @pytest.mark.parametrize(

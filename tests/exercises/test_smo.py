@@ -71,7 +71,7 @@ def test_a_wrong_choice_of_pair_is_explained(right, wrong, reason):
         ("L), H)", "H), L)", "L and H swapped"),
         ("E[i] - E[j]", "E[j] - E[i]", "downhill"),
         ("    new2 = ", "    if eta < 1e-9: return a1, a2\n    new2 = ", "straight line"),
-        ("    return [", "    return new1, new2\n    return [", "a hair from the wall"),
+        ("    return [", "    return new1, new2\n    return [", "just off the wall"),
         ("L), H)", "0), C)", "not to [0, C]"),
         ("L), H)", "-99), 99)", "outside the square"),
         ("max(0, a1 + a2 - C)", "0", "should return"),

@@ -80,3 +80,11 @@ def test_margins_refuse_the_two_silent_mistakes():
         svm.slacks([0, 1], [0.5, 0.5])
     with pytest.raises(ValueError, match="same shape"):
         svm.slacks([-1, 1], [[0.5], [0.5]])
+
+
+def test_solve_stops_early_at_a_loose_tol():
+    points, signs = data.moons(200)
+    dual = Dual(Gaussian(0.5)(points, points), signs, C=10)
+    rough, exact = svm.solve(dual, tol=0.5), svm.solve(dual)
+    assert dual.violation(exact, dual.errors(exact)) < 1e-9
+    assert 1e-9 < dual.violation(rough, dual.errors(rough)) <= 0.5
