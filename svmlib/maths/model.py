@@ -33,7 +33,7 @@ class Fit:
 
     @cached_property
     def beta(self) -> Array:
-        """The coefficients in f, shape (n,): the sum of αy over each point's multipliers."""
+        """The coefficients in f, shape (n,). In a classifier, βᵢ = αᵢyᵢ."""
         return (self.alpha * self.y).reshape(-1, self.X.shape[0]).sum(axis=0)
 
     @property

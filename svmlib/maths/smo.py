@@ -49,7 +49,7 @@ def update_pair(dual: Dual, alpha: Array, E: Array, i: int, j: int) -> Step:
         raise UnboundedError("W rises for ever along this pair.")
     new1 = alpha1 + y1 * y2 * (alpha2 - new2)
 
-    # A multiplier that is only a rounding error away from its wall belongs on it.
+    # Rounding must not leave a multiplier just off its wall.
     rounding = 4 * EPSILON * max(alpha1, alpha2, new1, new2)
     new1, new2 = snap(new1, C1, rounding), snap(new2, C2, rounding)
     return Step(i, j, eta, L, H, (alpha1, alpha2), unclipped, (new1, new2))
