@@ -76,7 +76,7 @@ def warn_unless_optimal(fit: Fit) -> None:
     elif not fit.certificate.optimal:
         reason = (
             f"The fit stopped short of the optimum, at a duality gap of {fit.certificate.gap:.1e}. "
-            "Try scaling the features, a smaller C, or a larger max_steps."
+            "Try scaling the features, or a smaller C. If you set max_steps, try a larger one."
         )
     else:
         return
